@@ -1,0 +1,11 @@
+//! An LLVM plugin with the device-code passes of PoCL, clspv and Intel's graphics compiler.
+//!
+//! Imports point one way: `plugin`, `config`, `passes`, `signature`, `llvm`.
+
+mod config;
+#[allow(unsafe_code)]
+mod llvm;
+mod passes;
+#[allow(unsafe_code)]
+mod plugin;
+mod signature;

@@ -1,0 +1,96 @@
+//! `call` and `invoke` instructions.
+
+use std::ops::Deref;
+
+use inkwell::attributes::Attribute;
+use inkwell::llvm_sys::core::*;
+
+use super::{Convention, FastMath, Function, Type, Value, ffi};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Call<'c>(pub(super) Value<'c>);
+
+impl<'c> Deref for Call<'c> {
+    type Target = Value<'c>;
+
+    fn deref(&self) -> &Value<'c> {
+        &self.0
+    }
+}
+
+impl<'c> Call<'c> {
+    pub fn value(self) -> Value<'c> {
+        self.0
+    }
+
+    pub fn caller(self) -> Function<'c> {
+        self.parent_function().expect("a call is inside a function")
+    }
+
+    pub fn callee(self) -> Value<'c> {
+        Value::wrap(unsafe { LLVMGetCalledValue(self.0.0) })
+    }
+
+    /// The function called, looking through aliases; none for an indirect call.
+    pub fn target(self) -> Option<Function<'c>> {
+        self.callee().as_symbol()?.resolved().as_function()
+    }
+
+    pub fn arguments(self) -> Vec<Value<'c>> {
+        self.operands().take(unsafe { LLVMGetNumArgOperands(self.0.0) } as usize).collect()
+    }
+
+    /// The signature as the call sees it, which need not be the callee's.
+    pub fn called_type(self) -> Type<'c> {
+        Type::wrap(unsafe { LLVMGetCalledFunctionType(self.0.0) })
+    }
+
+    /// The caller makes the arguments fit.
+    pub fn set_called_type(self, ty: Type<'c>) {
+        assert!(ty.is_function(), "calling {ty}");
+        unsafe { ffi::ocl_set_called_type(self.0.0, ty.0) }
+    }
+
+    pub fn convention(self) -> Convention {
+        Convention(unsafe { LLVMGetInstructionCallConv(self.0.0) })
+    }
+
+    pub fn set_convention(self, convention: Convention) {
+        unsafe { LLVMSetInstructionCallConv(self.0.0, convention.0) }
+    }
+
+    pub fn copy_attributes_from(self, function: Function<'c>) {
+        unsafe { ffi::ocl_copy_call_attributes(function.value().0, self.0.0) }
+    }
+
+    /// Whether the call or its callee gives argument `index` an attribute such as `sret`.
+    pub fn has_argument_attribute(self, index: u32, name: &str) -> bool {
+        let kind = Attribute::get_named_enum_kind_id(name);
+        !unsafe { LLVMGetCallSiteEnumAttribute(self.0.0, index + 1, kind) }.is_null()
+            || self.target().is_some_and(|callee| callee.has_parameter_attribute(index, name))
+    }
+
+    pub fn fast_math(self) -> FastMath {
+        FastMath(unsafe { ffi::ocl_fast_math_flags(self.0.0) })
+    }
+
+    /// Gives the call its function's line if it has none. The verifier demands a location once
+    /// both caller and callee have debug info. Returns whether it needed one.
+    pub fn ensure_debug_location(self) -> bool {
+        unsafe { ffi::ocl_ensure_debug_location(self.0.0) }
+    }
+
+    /// A plain call in place of an `invoke`, for a callee that cannot throw.
+    pub fn without_unwinding(self) -> Self {
+        if self.is(LLVMIsAInvokeInst) {
+            Self(Value::wrap(unsafe { ffi::ocl_invoke_to_call(self.0.0) }))
+        } else {
+            self
+        }
+    }
+
+    pub fn erase(self) {
+        assert!(self.users().next().is_none(), "erasing a call whose result is still used");
+        unsafe { LLVMInstructionEraseFromParent(self.0.0) }
+    }
+}

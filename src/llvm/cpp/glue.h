@@ -1,0 +1,20 @@
+// What the C++ files share. They fill gaps in LLVM's C API and hold no decisions; `ffi.rs` declares
+// each `ocl_*` function to Rust.
+#pragma once
+
+#include <llvm-c/Core.h>
+#include <llvm/ADT/Twine.h>
+#include <llvm/Config/llvm-config.h>
+
+// The twin of `ffi::Bytes`.
+struct Bytes {
+  const char *Data;
+  size_t Size;
+  operator llvm::StringRef() const { return {Data, Size}; }
+  llvm::StringRef text() const { return *this; }
+};
+
+inline Bytes toBytes(llvm::StringRef Text) { return {Text.data(), Text.size()}; }
+
+// A string for Rust to own, through `ffi::take_message`.
+inline char *toMessage(const llvm::Twine &Text) { return LLVMCreateMessage(Text.str().c_str()); }

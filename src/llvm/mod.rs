@@ -1,0 +1,60 @@
+//! What `inkwell` lacks, behind safe functions, and every difference between LLVM majors.
+//!
+//! `inkwell`'s value and type enums panic on kinds that they do not list, such as OpenCL's image
+//! types, and its builder needs scalars and vectors told apart. [`Value`], [`Type`] and [`Builder`]
+//! take any of them.
+//!
+//! # Safety
+//!
+//! An `unsafe` block with no comment of its own passes only live handles, of the kind that the
+//! wrapping type guarantees. As in `inkwell`, a handle must not be used after its object is erased.
+
+mod atomic;
+mod builder;
+mod call;
+mod diagnostic;
+mod ffi;
+mod flow;
+mod metadata;
+mod module;
+mod symbol;
+mod target;
+mod transfer;
+mod types;
+mod value;
+
+pub use atomic::Synchronization;
+pub use builder::{Builder, FastMath, Opcode};
+pub use call::Call;
+pub use diagnostic::{Location, Remark, Severity, demangle, diagnose, remark, remarks_wanted};
+#[cfg(llvm_18)]
+pub use ffi::Bytes;
+pub use metadata::Node;
+pub use module::ModuleExt;
+pub use symbol::{Convention, Function, Symbol, SymbolKind};
+pub use target::{Family, Target};
+pub use transfer::{Copier, Mover, SourceFile, read_bitcode, write_bitcode};
+pub use types::Type;
+pub use value::Value;
+
+use inkwell::llvm_sys::core::LLVMGetVersion;
+
+#[cfg(test)]
+#[link(name = "LLVM-for-tests")]
+unsafe extern "C" {}
+
+/// The major, minor and patch number of the LLVM in this process.
+pub fn host_version() -> [u32; 3] {
+    let [mut major, mut minor, mut patch] = [0; 3];
+    unsafe { LLVMGetVersion(&mut major, &mut minor, &mut patch) };
+    [major, minor, patch]
+}
+
+/// Walks one of LLVM's intrusive lists, which end in null.
+fn linked_list<T>(
+    first: *mut T,
+    next: unsafe extern "C" fn(*mut T) -> *mut T,
+) -> impl Iterator<Item = *mut T> {
+    let present = |item: *mut T| (!item.is_null()).then_some(item);
+    std::iter::successors(present(first), move |&item| present(unsafe { next(item) }))
+}

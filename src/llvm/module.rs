@@ -1,0 +1,125 @@
+//! Additions to `inkwell`'s modules.
+
+use inkwell::llvm_sys::core::*;
+use inkwell::module::Module;
+
+use super::ffi::{self, Bytes};
+use super::{Function, Node, Symbol, Type, Value, linked_list};
+
+pub trait ModuleExt<'c> {
+    fn functions(&self) -> impl Iterator<Item = Function<'c>>;
+
+    /// Variables, functions, aliases and ifuncs, each kind in module order.
+    fn symbols(&self) -> impl Iterator<Item = Symbol<'c>>;
+
+    fn symbol(&self, name: impl AsRef<[u8]>) -> Option<Symbol<'c>>;
+
+    /// Adds an external declaration. LLVM appends a number if the name is taken.
+    fn new_function(&self, name: &str, ty: Type<'c>) -> Function<'c>;
+
+    /// Keeps `symbol` from the optimiser, in a module that has no such `list` (`llvm.used`) yet.
+    fn start_used_list(&self, list: &str, symbol: Symbol<'c>);
+
+    fn named_metadata_names(&self) -> Vec<String>;
+
+    fn named_metadata(&self, name: &str) -> Vec<Node<'c>>;
+
+    /// With no nodes, removes the name.
+    fn set_named_metadata(&self, name: &str, nodes: &[Node<'c>]);
+
+    fn copy_inline_assembly_from(&self, other: &Module);
+
+    /// Only LLVM 16 still reads them.
+    fn has_typed_pointers(&self) -> bool;
+
+    /// Verifies the module. Debug info that is merely broken or outdated is dropped instead.
+    fn check(&self) -> Result<(), String>;
+}
+
+impl<'c> ModuleExt<'c> for Module<'c> {
+    fn functions(&self) -> impl Iterator<Item = Function<'c>> {
+        linked_list(unsafe { LLVMGetFirstFunction(self.as_mut_ptr()) }, LLVMGetNextFunction)
+            .map(|raw| Function(Symbol(Value::wrap(raw))))
+    }
+
+    fn symbols(&self) -> impl Iterator<Item = Symbol<'c>> {
+        let module = self.as_mut_ptr();
+        linked_list(unsafe { LLVMGetFirstGlobal(module) }, LLVMGetNextGlobal)
+            .chain(linked_list(unsafe { LLVMGetFirstFunction(module) }, LLVMGetNextFunction))
+            .chain(linked_list(unsafe { LLVMGetFirstGlobalAlias(module) }, LLVMGetNextGlobalAlias))
+            .chain(linked_list(unsafe { LLVMGetFirstGlobalIFunc(module) }, LLVMGetNextGlobalIFunc))
+            .map(|raw| Symbol(Value::wrap(raw)))
+    }
+
+    fn symbol(&self, name: impl AsRef<[u8]>) -> Option<Symbol<'c>> {
+        Value::optional(unsafe { ffi::ocl_symbol(self.as_mut_ptr(), Bytes::of(&name)) }).map(Symbol)
+    }
+
+    fn new_function(&self, name: &str, ty: Type<'c>) -> Function<'c> {
+        assert!(ty.is_function(), "declaring {name} as {ty}");
+        let function = Value::wrap(unsafe { LLVMAddFunction(self.as_mut_ptr(), c"".as_ptr(), ty.0) });
+        function.set_name(name);
+        Function(Symbol(function))
+    }
+
+    #[allow(deprecated, reason = "LLVM 16 has no replacement for `LLVMConstArray`")]
+    fn start_used_list(&self, list: &str, symbol: Symbol<'c>) {
+        let pointer = Type::pointer(self.get_context(), 0).0;
+        let variable = unsafe {
+            let entries = LLVMConstArray(pointer, &mut LLVMConstPointerCast(symbol.value().0, pointer), 1);
+            let variable = LLVMAddGlobal(self.as_mut_ptr(), LLVMTypeOf(entries), c"".as_ptr());
+            LLVMSetInitializer(variable, entries);
+            Symbol(Value::wrap(variable))
+        };
+        variable.set_name(list);
+        variable.global().set_linkage(inkwell::module::Linkage::Appending);
+        variable.global().set_section(Some("llvm.metadata"));
+    }
+
+    fn named_metadata_names(&self) -> Vec<String> {
+        let name = |list| {
+            let mut size = 0;
+            String::from_utf8_lossy(unsafe { ffi::slice(LLVMGetNamedMetadataName(list, &mut size), size) })
+                .into_owned()
+        };
+        linked_list(unsafe { LLVMGetFirstNamedMetadata(self.as_mut_ptr()) }, LLVMGetNextNamedMetadata)
+            .map(name)
+            .collect()
+    }
+
+    fn named_metadata(&self, name: &str) -> Vec<Node<'c>> {
+        use inkwell::values::AsValueRef;
+        self.get_global_metadata(name).iter().map(|node| Node(Value::wrap(node.as_value_ref()))).collect()
+    }
+
+    fn set_named_metadata(&self, name: &str, nodes: &[Node<'c>]) {
+        unsafe {
+            ffi::ocl_set_named_metadata(
+                self.as_mut_ptr(),
+                Bytes::of(name),
+                nodes.as_ptr().cast(),
+                nodes.len(),
+            )
+        }
+    }
+
+    fn copy_inline_assembly_from(&self, other: &Module) {
+        let mut size = 0;
+        unsafe {
+            LLVMSetModuleInlineAsm2(
+                self.as_mut_ptr(),
+                LLVMGetModuleInlineAsm(other.as_mut_ptr(), &mut size),
+                size,
+            )
+        }
+    }
+
+    fn has_typed_pointers(&self) -> bool {
+        let byte = Type::int(self.get_context(), 8);
+        unsafe { LLVMPointerTypeIsOpaque(LLVMPointerType(byte.0, 0)) == 0 }
+    }
+
+    fn check(&self) -> Result<(), String> {
+        unsafe { ffi::ocl_verify(self.as_mut_ptr()) }.result()
+    }
+}

@@ -1,0 +1,63 @@
+//! The machine that a module is meant for.
+
+use inkwell::llvm_sys::target::*;
+use inkwell::module::Module;
+
+use super::{Type, ffi};
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Family {
+    /// Also a module with no triple, which tools compile for the host.
+    Cpu,
+    /// SPIR and SPIR-V.
+    Spir,
+    Nvptx,
+    Amdgpu,
+}
+
+/// A module's triple and data layout.
+#[derive(Clone, Copy)]
+pub struct Target<'m> {
+    pub family: Family,
+    /// LLVM's canonical names, such as `x86_64` and `linux`, or `unknown`.
+    pub architecture: &'static str,
+    pub system: &'static str,
+    pub alloca_address_space: u32,
+    layout: LLVMTargetDataRef,
+    module: std::marker::PhantomData<&'m ()>,
+}
+
+impl<'m> Target<'m> {
+    pub fn of(module: &'m Module) -> Self {
+        let parts = unsafe { ffi::ocl_triple_parts(module.as_mut_ptr()) };
+        let text = |name: ffi::Bytes<'static>| str::from_utf8(name.as_slice()).unwrap_or("unknown");
+        let architecture = text(parts.architecture);
+        let family = match architecture {
+            "spir" | "spir64" | "spirv" | "spirv32" | "spirv64" => Family::Spir,
+            "nvptx" | "nvptx64" => Family::Nvptx,
+            "amdgcn" | "r600" => Family::Amdgpu,
+            _ => Family::Cpu,
+        };
+        Self {
+            family,
+            architecture,
+            system: text(parts.system),
+            alloca_address_space: unsafe { ffi::ocl_alloca_address_space(module.as_mut_ptr()) },
+            layout: unsafe { LLVMGetModuleDataLayout(module.as_mut_ptr()) },
+            module: std::marker::PhantomData,
+        }
+    }
+
+    pub fn is_little_endian(self) -> bool {
+        (unsafe { LLVMByteOrder(self.layout) }) == LLVMByteOrdering::LLVMLittleEndian
+    }
+
+    /// The bytes from one array element of type `ty` to the next.
+    pub fn size_of(self, ty: Type) -> u64 {
+        unsafe { LLVMABISizeOfType(self.layout, ty.0) }
+    }
+
+    pub fn alignment_of(self, ty: Type) -> u32 {
+        unsafe { LLVMABIAlignmentOfType(self.layout, ty.0) }
+    }
+}

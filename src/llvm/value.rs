@@ -1,0 +1,150 @@
+//! IR values of any kind.
+
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::marker::PhantomData;
+
+use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::prelude::*;
+
+use super::{Call, Function, Opcode, Symbol, Type, ffi, linked_list};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Value<'c>(pub(super) LLVMValueRef, PhantomData<&'c ()>);
+
+/// One of the C API's `LLVMIsA*` tests.
+pub(super) type KindTest = unsafe extern "C" fn(LLVMValueRef) -> LLVMValueRef;
+
+impl<'c> Value<'c> {
+    pub(super) fn wrap(raw: LLVMValueRef) -> Self {
+        Self(raw, PhantomData)
+    }
+
+    pub(super) fn optional(raw: LLVMValueRef) -> Option<Self> {
+        (!raw.is_null()).then(|| Self::wrap(raw))
+    }
+
+    pub(super) fn is(self, test: KindTest) -> bool {
+        !unsafe { test(self.0) }.is_null()
+    }
+
+    pub fn const_vector(lanes: &[Self]) -> Self {
+        Self::wrap(unsafe { LLVMConstVector(lanes.as_ptr().cast_mut().cast(), lanes.len() as u32) })
+    }
+
+    pub fn ty(self) -> Type<'c> {
+        Type::wrap(unsafe { LLVMTypeOf(self.0) })
+    }
+
+    /// The name as LLVM holds it, which need not be UTF-8.
+    pub fn raw_name(&self) -> &[u8] {
+        let mut size = 0;
+        unsafe { ffi::slice(LLVMGetValueName2(self.0, &mut size), size) }
+    }
+
+    pub fn name(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.raw_name())
+    }
+
+    /// LLVM appends a number if the name is taken.
+    pub fn set_name(self, name: impl AsRef<[u8]>) {
+        let name = name.as_ref();
+        unsafe { LLVMSetValueName2(self.0, name.as_ptr().cast(), name.len()) }
+    }
+
+    pub fn as_symbol(self) -> Option<Symbol<'c>> {
+        self.is(LLVMIsAGlobalValue).then_some(Symbol(self))
+    }
+
+    pub fn as_function(self) -> Option<Function<'c>> {
+        self.is(LLVMIsAFunction).then_some(Function(Symbol(self)))
+    }
+
+    pub fn as_call(self) -> Option<Call<'c>> {
+        (self.is(LLVMIsACallInst) || self.is(LLVMIsAInvokeInst)).then_some(Call(self))
+    }
+
+    /// The zero-extended value of a scalar integer constant of up to 64 bits.
+    pub fn as_const_int(self) -> Option<u64> {
+        (self.is(LLVMIsAConstantInt) && self.ty().bits() <= 64)
+            .then(|| unsafe { LLVMConstIntGetZExtValue(self.0) })
+    }
+
+    pub fn is_constant(self) -> bool {
+        self.is(LLVMIsAConstant)
+    }
+
+    pub fn is_undefined(self) -> bool {
+        self.is(LLVMIsAUndefValue)
+    }
+
+    pub fn is_block_address(self) -> bool {
+        self.is(LLVMIsABlockAddress)
+    }
+
+    /// The operation of an instruction or constant expression.
+    pub fn opcode(self) -> Option<Opcode> {
+        if self.is(LLVMIsAInstruction) {
+            Some(unsafe { LLVMGetInstructionOpcode(self.0) })
+        } else {
+            self.is(LLVMIsAConstantExpr).then(|| unsafe { LLVMGetConstOpcode(self.0) })
+        }
+    }
+
+    /// The function that holds this instruction or parameter.
+    pub fn parent_function(self) -> Option<Function<'c>> {
+        let parent = if self.is(LLVMIsAInstruction) {
+            unsafe { LLVMGetBasicBlockParent(LLVMGetInstructionParent(self.0)) }
+        } else if self.is(LLVMIsAArgument) {
+            unsafe { LLVMGetParamParent(self.0) }
+        } else {
+            return None;
+        };
+        Self::wrap(parent).as_function()
+    }
+
+    pub fn operands(self) -> impl DoubleEndedIterator<Item = Self> {
+        let count = if self.is(LLVMIsAUser) { unsafe { LLVMGetNumOperands(self.0) } } else { 0 };
+        (0..count as u32).filter_map(move |index| Self::optional(unsafe { LLVMGetOperand(self.0, index) }))
+    }
+
+    pub fn operand(self, index: usize) -> Option<Self> {
+        self.operands().nth(index)
+    }
+
+    pub fn set_operand(self, index: usize, value: Self) {
+        assert!(self.operand(index).is_some() && !self.is_constant(), "no operand {index} to set");
+        unsafe { LLVMSetOperand(self.0, index as u32, value.0) }
+    }
+
+    /// One entry for each use, in an order that depends on how the module was made.
+    pub fn users(self) -> impl Iterator<Item = Self> {
+        linked_list(unsafe { LLVMGetFirstUse(self.0) }, LLVMGetNextUse)
+            .map(|used| Self::wrap(unsafe { LLVMGetUser(used) }))
+    }
+
+    /// The instructions and symbols that use this value, directly or inside constants.
+    pub fn final_users(self) -> impl Iterator<Item = Self> {
+        let mut pending = vec![self.users()];
+        let mut entered = HashSet::new();
+        std::iter::from_fn(move || {
+            loop {
+                match pending.last_mut()?.next() {
+                    None => drop(pending.pop()),
+                    Some(user) if !user.is_constant() || user.as_symbol().is_some() => return Some(user),
+                    Some(constant) => pending.extend(entered.insert(constant).then(|| constant.users())),
+                }
+            }
+        })
+    }
+
+    pub fn is_used(self) -> bool {
+        self.final_users().next().is_some()
+    }
+
+    pub fn replace_all_uses_with(self, replacement: Self) {
+        assert!(self.ty() == replacement.ty(), "replacing {} with {}", self.ty(), replacement.ty());
+        unsafe { LLVMReplaceAllUsesWith(self.0, replacement.0) }
+    }
+}

@@ -1,0 +1,129 @@
+//! Functions that nothing defines: which are fine, and the report on the others.
+
+use std::collections::HashMap;
+
+use super::library::Library;
+use super::uses::Uses;
+use super::{Link, POCL_PREFIX};
+use crate::llvm::{Family, Function};
+use crate::passes::{Error, Result, Run};
+use crate::signature::{display_symbol, names, split_symbol};
+
+/// How many users, and how many suggestions, are shown for a function.
+const SHOWN: usize = 3;
+/// Each search for suggestions goes through every name in the libraries.
+const MAX_FUNCTIONS_WITH_SUGGESTIONS: usize = 50;
+
+/// A symbol's source name, as the program would spell it.
+fn plain_name(symbol: &str) -> &str {
+    let name = split_symbol(symbol).0;
+    name.strip_prefix(POCL_PREFIX).unwrap_or(name)
+}
+
+pub fn may_stay_undefined(function: Function, link: &Link, run: &Run) -> bool {
+    let symbol = function.name();
+    let name = plain_name(&symbol);
+    let target_provides = match run.target.family {
+        // PoCL's `printf` formats floats with `snprintf`.
+        Family::Cpu => {
+            names::is_libm(&symbol) || matches!(&*symbol, "snprintf" | "memcpy" | "memmove" | "memset")
+        }
+        Family::Spir => {
+            names::is_builtin(name)
+                || ["__spirv_", "spirv.", "clspv."].iter().any(|start| name.starts_with(start))
+        }
+        Family::Nvptx => matches!(&*symbol, "vprintf" | "__nvvm_reflect"),
+        Family::Amdgpu => false,
+    };
+    target_provides
+        || names::belongs_to_runtime(name)
+        || symbol == "pocl.barrier"
+        || link.allow_undefined.iter().any(|glob| glob.matches(&symbol) || glob.matches(name))
+        || run.later.iter().any(|pass| pass.replaces(function, run))
+}
+
+struct Entry<'c> {
+    symbol: String,
+    in_program: Option<Function<'c>>,
+    other_users: Vec<String>,
+}
+
+/// The missing functions, in the order in which they were first needed.
+#[derive(Default)]
+pub struct Missing<'c> {
+    entries: Vec<Entry<'c>>,
+    positions: HashMap<String, usize>,
+}
+
+impl<'c> Missing<'c> {
+    pub fn add(&mut self, symbol: &str, user: String) {
+        self.entry(symbol).other_users.push(user);
+    }
+
+    pub fn add_from_program(&mut self, function: Function<'c>) {
+        self.entry(&function.name()).in_program = Some(function);
+    }
+
+    fn entry(&mut self, symbol: &str) -> &mut Entry<'c> {
+        let position = *self.positions.entry(symbol.to_owned()).or_insert_with(|| {
+            self.entries.push(Entry { symbol: symbol.to_owned(), in_program: None, other_users: Vec::new() });
+            self.entries.len() - 1
+        });
+        &mut self.entries[position]
+    }
+
+    pub fn report(&self, libraries: &mut [Library], uses: &Uses<'_, 'c>) -> Result<Vec<Error>> {
+        if self.entries.is_empty() {
+            return Ok(Vec::new());
+        }
+        let exports = libraries.iter_mut().map(Library::exports).collect::<Result<Vec<_>>>()?.concat();
+        let describe = |(position, entry): (usize, &Entry<'c>)| {
+            let declaration = entry.in_program.map(Function::symbol);
+            let program_users = uses.users(declaration).iter().map(|user| display_symbol(&user.name()));
+            let users: Vec<_> = program_users.chain(entry.other_users.iter().cloned()).collect();
+            let mut message = format!("undefined function {}", display_symbol(&entry.symbol));
+            if display_symbol(&entry.symbol) != entry.symbol {
+                message += &format!(" [{}]", entry.symbol);
+            }
+            message += &format!(", needed by {}", users[..users.len().min(SHOWN)].join(", "));
+            if users.len() > SHOWN {
+                message += &format!(" and {} more", users.len() - SHOWN);
+            }
+            let nearest = if position < MAX_FUNCTIONS_WITH_SUGGESTIONS {
+                nearest(&entry.symbol, &exports)
+            } else {
+                Vec::new()
+            };
+            if !nearest.is_empty() {
+                message += &format!("; the libraries have {}", nearest.join(", "));
+            }
+            uses.error(declaration, message)
+        };
+        Ok(self.entries.iter().enumerate().map(describe).collect())
+    }
+}
+
+/// Overloads of `symbol` or, if it has none, functions with almost its name.
+fn nearest(symbol: &str, exports: &[String]) -> Vec<String> {
+    let name = plain_name(symbol);
+    let typos = |other: &String| {
+        let other = plain_name(other);
+        let allowed = (name.len() / 4).min(2);
+        (name.len().abs_diff(other.len()) <= allowed)
+            .then(|| strsim::osa_distance(name, other))
+            .filter(|&typos| typos <= allowed)
+    };
+    let candidates: Vec<_> = exports.iter().filter_map(|export| Some((typos(export)?, export))).collect();
+    let fewest = candidates.iter().map(|candidate| candidate.0).min();
+    let spell = |symbol: &str| display_symbol(symbol).trim_start_matches(POCL_PREFIX).to_owned();
+    let mut nearest: Vec<_> = candidates
+        .iter()
+        .filter(|candidate| Some(candidate.0) == fewest)
+        .map(|candidate| spell(candidate.1))
+        .collect();
+    let wanted = spell(symbol);
+    nearest.sort_by_cached_key(|other| (strsim::levenshtein(&wanted, other), other.clone()));
+    nearest.dedup();
+    nearest.truncate(SHOWN);
+    nearest
+}

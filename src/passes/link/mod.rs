@@ -1,0 +1,84 @@
+//! `pocl-link` links just what a module reaches from kernel libraries.
+//!
+//!     opt -passes='pocl-link<lib=first.bc;lib=second.ll>'
+//!
+//! A library is used one symbol at a time, as a [`piece`] that the [`cache`] keeps, so a link costs
+//! what the module uses and not what the library holds. [`plan`] finds and checks every piece
+//! without touching the module, and only then does [`merge`] change it.
+
+mod address_casts;
+mod cache;
+mod compatibility;
+mod libclc;
+mod library;
+mod merge;
+mod metadata;
+mod missing;
+mod piece;
+mod plan;
+mod repairs;
+mod uses;
+
+use std::path::PathBuf;
+
+use wildmatch::WildMatch;
+
+use super::{Kind, Pass, PassInfo, Result, Run};
+use library::Library;
+use plan::Plan;
+
+pub const INFO: PassInfo = PassInfo {
+    name: c"pocl-link",
+    options: &[
+        ("lib", Kind::Paths),
+        ("aux", Kind::Texts),
+        ("allow-undefined", Kind::Texts),
+        ("device-printf", Kind::Flag),
+        ("no-cache", Kind::Flag),
+    ],
+    build: |options| {
+        Ok(Box::new(Link {
+            libraries: options.paths("lib").to_vec(),
+            aux: options.texts("aux").to_vec(),
+            allow_undefined: options
+                .texts("allow-undefined")
+                .iter()
+                .map(|glob| WildMatch::new(glob))
+                .collect(),
+            device_printf: options.flag("device-printf"),
+            use_cache: !options.flag("no-cache"),
+        }))
+    },
+};
+
+/// PoCL puts this before the names of its builtins, to keep them apart from the C library's.
+const POCL_PREFIX: &str = "_cl_";
+const DEVICE_PRINTF: &str = "_cl_printf";
+
+struct Link {
+    libraries: Vec<PathBuf>,
+    aux: Vec<String>,
+    allow_undefined: Vec<WildMatch>,
+    device_printf: bool,
+    use_cache: bool,
+}
+
+impl Pass for Link {
+    fn run(&self, run: &Run) -> Result<bool> {
+        let default = if self.libraries.is_empty() { libclc::library_for(run)? } else { None };
+        let open = |path: &PathBuf| Library::open(path, self.use_cache);
+        let mut libraries = self.libraries.iter().chain(&default).map(open).collect::<Result<Vec<_>>>()?;
+        let plan = Plan::make(self, run, &mut libraries)?;
+
+        let mut changed = merge::merge(run.module, plan)?;
+        changed |= address_casts::resolve(run)?;
+        changed |= repairs::name_unnamed_functions(run.module);
+        changed |= repairs::match_calls_to_callees(run.module);
+        changed |= self.device_printf && repairs::rename_printf(run.module);
+        Ok(changed)
+    }
+
+    fn links_library(&self) -> bool {
+        !self.libraries.is_empty()
+    }
+}

@@ -1,0 +1,56 @@
+//! Makes the linked module consistent. Each repair returns whether it changed anything.
+
+use inkwell::module::Module;
+
+use super::DEVICE_PRINTF;
+use crate::llvm::{Function, ModuleExt};
+use crate::passes::kernels::kernels;
+
+/// SPIR-V kernels cannot call each other, so its translator moves each kernel's body, with its
+/// debug info, into an unnamed function.
+pub fn name_unnamed_functions(module: &Module) -> bool {
+    let is_unnamed = |function: &Function| function.raw_name().is_empty() && !function.is_declaration();
+    if !module.functions().any(|function| is_unnamed(&function)) {
+        return false;
+    }
+    for kernel in kernels(module) {
+        for body in kernel.calls_made().filter_map(|call| call.target()).filter(is_unnamed) {
+            body.set_name([b"_spirv_wrapped_", kernel.raw_name()].concat());
+            // Inlining into a function with no debug info would lose the body's.
+            if kernel.debug_name().is_none() && body.debug_name() == Some(kernel.raw_name()) {
+                kernel.copy_debug_info_from(body);
+            }
+        }
+    }
+    module.functions().filter(is_unnamed).for_each(|function| function.set_name("__anonymous_function"));
+    true
+}
+
+/// A call under another convention than its callee's is undefined, and the optimiser deletes it.
+pub fn match_calls_to_callees(module: &Module) -> bool {
+    let mut changed = false;
+    for symbol in module.symbols().filter(|symbol| !symbol.is_reserved()) {
+        let Some(callee) = symbol.resolved().as_function() else { continue };
+        for call in symbol.calls() {
+            if call.convention() != callee.convention() && !callee.convention().is_kernel() {
+                call.set_convention(callee.convention());
+                changed = true;
+            }
+            changed |=
+                !callee.is_declaration() && callee.debug_name().is_some() && call.ensure_debug_location();
+        }
+    }
+    changed
+}
+
+pub fn rename_printf(module: &Module) -> bool {
+    let Some(printf) = module.symbol("printf") else { return false };
+    match module.symbol(DEVICE_PRINTF) {
+        // The calls that are left come from that definition, and mean the C library's.
+        Some(renamed) if !renamed.is_declaration() => return false,
+        Some(renamed) => renamed.merge_into(printf),
+        None => {}
+    }
+    printf.set_name(DEVICE_PRINTF);
+    true
+}

@@ -1,0 +1,63 @@
+// Registers the Rust passes with LLVM 18 and later; `adapter.rs` is the other half.
+#include "../../llvm/cpp/glue.h"
+
+#include <llvm/IR/Module.h>
+#include <llvm/Passes/PassBuilder.h>
+
+#include <array>
+
+using namespace llvm;
+
+struct Pipeline;
+struct Step;
+
+extern "C" {
+// Returns an empty name past the last pass.
+Bytes ocl_pass_name(size_t Index);
+void ocl_pipeline_free(Pipeline *);
+bool ocl_pipeline_add_named(const Pipeline *, Bytes Text, ModulePassManager *);
+void ocl_pipeline_add_stage(const Pipeline *, int Stage, ModulePassManager *);
+bool ocl_step_run(const Step *, LLVMModuleRef);
+void ocl_step_free(Step *);
+}
+
+namespace {
+// LLVM names a pass by its class, so each pass in the registry gets a class of its own.
+template <size_t Index> struct RustPass : PassInfoMixin<RustPass<Index>> {
+  std::shared_ptr<Step> Rust;
+  explicit RustPass(Step *Rust) : Rust(Rust, ocl_step_free) {}
+
+  static StringRef name() { return ocl_pass_name(Index).Size ? ocl_pass_name(Index).text() : "ocl-passes"; }
+  static bool isRequired() { return true; }
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
+    return ocl_step_run(Rust.get(), wrap(&M)) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  }
+};
+
+template <size_t Index> void add(ModulePassManager &Manager, Step *Rust) { Manager.addPass(RustPass<Index>(Rust)); }
+
+template <size_t... Index> constexpr auto adders(std::index_sequence<Index...>) { return std::array{add<Index>...}; }
+} // namespace
+
+extern "C" void ocl_add_step(ModulePassManager *Manager, size_t Index, Step *Rust) {
+  // `adapter.rs` asserts that the registry fits.
+  static constexpr auto Adders = adders(std::make_index_sequence<16>());
+  Adders[Index](*Manager, Rust);
+}
+
+extern "C" void ocl_register(PassBuilder *Builder, Pipeline *Owned) {
+  std::shared_ptr<Pipeline> Rust(Owned, ocl_pipeline_free);
+  if (PassInstrumentationCallbacks *Instrumentation = Builder->getPassInstrumentationCallbacks())
+    for (size_t Index = 0; ocl_pass_name(Index).Size; ++Index)
+      Instrumentation->addClassToPassName(ocl_pass_name(Index), ocl_pass_name(Index));
+
+  Builder->registerPipelineParsingCallback(
+      [Rust](StringRef Text, ModulePassManager &Manager, ArrayRef<PassBuilder::PipelineElement> Inner) {
+        return Inner.empty() && ocl_pipeline_add_named(Rust.get(), toBytes(Text), &Manager);
+      });
+  auto stage = [&](int Stage) {
+    return [Rust, Stage](ModulePassManager &Manager, auto...) { ocl_pipeline_add_stage(Rust.get(), Stage, &Manager); };
+  };
+  Builder->registerPipelineStartEPCallback(stage(0));
+  Builder->registerOptimizerLastEPCallback(stage(1));
+}

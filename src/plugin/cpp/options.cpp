@@ -1,0 +1,44 @@
+// The plugin's command-line options, which must exist before the host parses its arguments.
+#include "../../llvm/cpp/glue.h"
+
+#include <llvm/Support/CommandLine.h>
+#if LLVM_VERSION_MAJOR >= 22
+#include <llvm/Plugins/PassPlugin.h>
+#else
+#include <llvm/Passes/PassPlugin.h>
+#endif
+
+using namespace llvm;
+
+// LLVM 15 and older lack it.
+extern "C" __attribute__((weak)) void LLVMGetVersion(unsigned *, unsigned *, unsigned *);
+
+// 0 for a host too old to say.
+extern "C" unsigned ocl_host_major() {
+  unsigned Major = 0;
+  if (LLVMGetVersion)
+    LLVMGetVersion(&Major, nullptr, nullptr);
+  return Major;
+}
+
+extern "C" unsigned ocl_plugin_api_version() { return LLVM_PLUGIN_API_VERSION; }
+
+static cl::opt<std::string> *Passes, *ConfigFile;
+
+// Constructing an option in a host of another major would crash it.
+__attribute__((constructor)) static void registerOptions() {
+  if (ocl_host_major() != LLVM_VERSION_MAJOR)
+    return;
+  Passes = new cl::opt<std::string>("ocl-passes", cl::value_desc("list"),
+                                    cl::desc("The plugin's passes to run in a default pipeline"));
+  ConfigFile = new cl::opt<std::string>("ocl-passes-config", cl::value_desc("file"),
+                                        cl::desc("A passes.toml to lay over the plugin's default"));
+}
+
+static const char *valueIfGiven(cl::opt<std::string> *Option) {
+  return Option->getNumOccurrences() ? Option->getValue().c_str() : nullptr;
+}
+
+extern "C" const char *ocl_option_passes() { return valueIfGiven(Passes); }
+
+extern "C" const char *ocl_option_config_file() { return valueIfGiven(ConfigFile); }

@@ -1,0 +1,45 @@
+//! Registers the passes with LLVM 16 and 17, through the `llvm-plugin` crate.
+
+use std::ffi::c_void;
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+
+use inkwell::module::Module;
+use llvm_plugin::{
+    LlvmModulePass, ModuleAnalysisManager, ModulePassManager, PassBuilder, PipelineParsing, PreservedAnalyses,
+};
+
+use crate::config::{Pipeline, Stage, Step};
+
+/// # Safety
+/// `pass_builder` is an `llvm::PassBuilder`.
+pub unsafe fn register(pass_builder: *mut c_void, pipeline: Pipeline) {
+    let mut builder = unsafe { PassBuilder::from_raw(pass_builder) };
+    let pipeline = Rc::new(pipeline);
+    let stage = |stage: Stage| {
+        let pipeline = Rc::clone(&pipeline);
+        move |manager: &mut ModulePassManager, _| add_steps(manager, pipeline.stage(stage))
+    };
+    builder.add_pipeline_start_ep_callback(stage(Stage::Start));
+    builder.add_optimizer_last_ep_callback(stage(Stage::End));
+    builder.add_module_pipeline_parsing_callback(move |text, manager| {
+        let added = pipeline.named(text).map(|steps| add_steps(manager, steps));
+        added.map_or(PipelineParsing::NotParsed, |()| PipelineParsing::Parsed)
+    });
+}
+
+fn add_steps(manager: &mut ModulePassManager, steps: Vec<Step>) {
+    steps.into_iter().for_each(|step| manager.add_pass(step));
+}
+
+impl LlvmModulePass for Step {
+    fn run_pass(
+        &self,
+        module: &mut llvm_plugin::inkwell::module::Module,
+        _: &ModuleAnalysisManager,
+    ) -> PreservedAnalyses {
+        // SAFETY: both `inkwell` versions wrap the same pointer. The host owns it, so it is never dropped here.
+        let module = ManuallyDrop::new(unsafe { Module::new(module.as_mut_ptr()) });
+        if self.run(&module) { PreservedAnalyses::None } else { PreservedAnalyses::All }
+    }
+}
