@@ -1,0 +1,74 @@
+# shellcheck shell=bash
+# What the scripts share. Source it after `set -euo pipefail`.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+cd "$root"
+
+default_major=22
+
+die() {
+  echo "error: $*" >&2
+  exit 1
+}
+
+# Installs those of the given Debian packages that are missing.
+need_packages() {
+  local package missing=() as_root=()
+  for package; do
+    [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *' installed' ]] || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  if ! command -v apt-get >/dev/null; then
+    echo "note: without apt, make sure that you have the equivalents of: ${missing[*]}" >&2
+    return 0
+  fi
+  if ((EUID != 0)); then
+    sudo -n true 2>/dev/null || die "install these packages first: sudo apt-get install ${missing[*]}"
+    as_root=(sudo)
+  fi
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq >&2
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# Prints the llvm-config of a major: $LLVM_CONFIG, or the first that fits on the PATH.
+find_llvm_config() {
+  local candidate
+  for candidate in "${LLVM_CONFIG:-}" "llvm-config-$1" llvm-config; do
+    if [[ $("$candidate" --version 2>/dev/null) == "$1".* ]]; then
+      command -v "$candidate"
+      return
+    fi
+  done
+  return 1
+}
+
+# Makes an LLVM major the one that `clang`, `opt` and `cargo` use, installing it if need be.
+use_llvm() {
+  major=${1:-$default_major}
+  [[ $major =~ ^(1[6-9]|2[0-2])$ ]] || die "the LLVM major must be 16 to 22, not '$major'"
+  command -v cargo >/dev/null || die "install Rust 1.89 or later first: https://rustup.rs"
+  command -v c++ >/dev/null || need_packages g++
+  local config
+  config=$(find_llvm_config "$major") || config=
+  if [[ -z $config || ! -d $("$config" --includedir)/llvm ]]; then
+    need_packages "llvm-$major-dev"
+    config=$(find_llvm_config "$major") || die "found no llvm-config of LLVM $major; set LLVM_CONFIG"
+  fi
+  llvm_bin=$("$config" --bindir)
+  export LLVM_CONFIG=$llvm_bin/llvm-config PATH=$llvm_bin:$PATH
+  # shellcheck disable=SC2034 # for the scripts that source this
+  cargo_flags=(--locked --no-default-features --features "llvm$major" --target-dir "target/llvm$major")
+}
+
+# The same, with the compiler and the test tools.
+use_llvm_tools() {
+  use_llvm "$@"
+  [[ -x $llvm_bin/clang && -x $llvm_bin/FileCheck ]] || need_packages "clang-$major" "llvm-$major-tools"
+}
+
+# Debian has PoCL's headers in libpocl2-common, and its bitcode in libpocl2.
+need_kernel_libraries() {
+  need_packages libpocl2 libpocl2-common "libclc-$default_major"
+}

@@ -1,0 +1,38 @@
+"""Run through scripts/lit, which supplies the parameters."""
+
+import os
+import shlex
+import shutil
+
+import lit.formats
+
+major = int(lit_config.params["major"])
+plugin = lit_config.params["plugin"]
+here = os.path.dirname(__file__)
+
+config.name = f"llvm{major}"
+# Real bash, so that tests can use loops, subshells and variables.
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".ll", ".cl", ".clcpp", ".c", ".test"]
+config.excludes = ["Inputs"]
+config.test_source_root = here
+config.test_exec_root = os.path.join(os.path.dirname(plugin), "lit")
+
+config.environment["PATH"] = os.pathsep.join([lit_config.params["bin"], os.environ["PATH"]])
+config.environment["OCL_PASSES_CACHE_DIR"] = os.path.join(config.test_exec_root, "cache")
+# A cache that an earlier build filled could hide a fault in this one.
+shutil.rmtree(config.environment["OCL_PASSES_CACHE_DIR"], ignore_errors=True)
+
+# `REQUIRES: llvm-19` means 19 or later.
+config.available_features.update(f"llvm-{older}" for older in range(16, major + 1))
+
+plugin = shlex.quote(plugin)
+config.substitutions += [
+    ("%opt", f"opt -load-pass-plugin={plugin}"),
+    ("%clang", f"clang -fpass-plugin={plugin}"),
+    ("%plugin", plugin),
+    ("%major", str(major)),
+    ("%examples", shlex.quote(os.path.join(here, "..", "examples"))),
+    # Followed by the variant, as in %pocl-avx2.bc.
+    ("%pocl", "/usr/share/pocl/kernel-x86_64-pc-linux-gnu"),
+]
