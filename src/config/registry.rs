@@ -1,8 +1,9 @@
 //! Every pass of the plugin.
 
-use crate::passes::{PassInfo, builtins, cg_order, link};
+use crate::passes::{PassInfo, autoupgrade, builtins, cg_order, cmcl, link};
 
-pub const PASSES: &[PassInfo] = &[builtins::INFO, link::INFO, cg_order::REORDER, cg_order::PRINT];
+pub const PASSES: &[PassInfo] =
+    &[autoupgrade::INFO, cmcl::INFO, builtins::INFO, link::INFO, cg_order::REORDER, cg_order::PRINT];
 
 pub fn find(name: &str) -> Option<&'static PassInfo> {
     PASSES.iter().find(|pass| pass.name() == name)

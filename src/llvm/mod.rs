@@ -10,14 +10,17 @@
 //! wrapping type guarantees. As in `inkwell`, a handle must not be used after its object is erased.
 
 mod atomic;
+pub mod attributes;
 mod builder;
 mod call;
 mod diagnostic;
 mod ffi;
 mod flow;
+pub mod legacy;
 mod metadata;
 mod module;
 mod symbol;
+pub mod tables;
 mod target;
 mod transfer;
 mod types;

@@ -1,8 +1,10 @@
 //! The passes, and what they share. No pass imports another.
 
+pub mod autoupgrade;
 pub mod builtins;
 mod calls;
 pub mod cg_order;
+pub mod cmcl;
 mod error;
 mod graph;
 mod kernels;

@@ -10,6 +10,7 @@
 //!
 //! A lowering never emits a call to another builtin, so `pocl-link` can rely on [`Pass::replaces`].
 
+mod clspv;
 mod common;
 mod expr;
 mod math;
@@ -25,8 +26,17 @@ use overload::{Builtin, Lowering};
 
 pub const INFO: PassInfo = PassInfo {
     name: c"replace-opencl-builtin",
-    options: &[("math", Kind::Choice(&["auto", "libm", "keep"]))],
-    build: |options| Ok(Box::new(Replace { math: options.text("math").unwrap_or("auto").to_owned() })),
+    options: &[
+        ("mode", Kind::Choice(&["portable", "clspv"])),
+        ("f16-storage", Kind::Flag),
+        ("math", Kind::Choice(&["auto", "libm", "keep"])),
+    ],
+    build: |options| {
+        Ok(match options.text("mode") {
+            Some("clspv") => Box::new(clspv::Clspv { f16_storage: options.flag("f16-storage") }),
+            _ => Box::new(Replace { math: options.text("math").unwrap_or("auto").to_owned() }),
+        })
+    },
 };
 
 const FAMILIES: &[&[Builtin]] = &[common::BUILTINS, math::BUILTINS];

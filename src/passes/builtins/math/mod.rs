@@ -2,10 +2,10 @@
 
 use inkwell::module::Module;
 
-use super::expr::Expr;
-use super::overload::Lowering::{Inline, Libm};
-use super::overload::{Builtin, floats};
 use crate::llvm::{ModuleExt, Opcode, Type};
+use crate::passes::builtins::expr::Expr;
+use crate::passes::builtins::overload::Lowering::{Inline, Libm};
+use crate::passes::builtins::overload::{Builtin, floats};
 use crate::signature::Scalar;
 
 pub const BUILTINS: &[Builtin] = &[

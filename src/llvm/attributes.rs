@@ -1,0 +1,1 @@
+//! Attributes of functions and calls.

@@ -1,0 +1,1 @@
+//! What upgrading old IR needs.
