@@ -1,12 +1,14 @@
 //! Emits instructions. Scalars and vectors take the same calls, and constant operands fold.
 
 use std::ffi::c_char;
+use std::mem::ManuallyDrop;
 
 use inkwell::context::ContextRef;
 pub use inkwell::llvm_sys::LLVMOpcode as Opcode;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 use inkwell::llvm_sys::prelude::*;
+use inkwell::module::Module;
 use inkwell::{FloatPredicate, IntPredicate};
 
 use super::{Call, Function, Symbol, Type, Value, ffi};
@@ -16,6 +18,25 @@ pub(super) const UNNAMED: *const c_char = c"".as_ptr();
 /// A set of LLVM's fast-math flags.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
 pub struct FastMath(pub(super) u32);
+
+impl FastMath {
+    pub const REASSOCIATE: Self = Self(1);
+    pub const NO_NANS: Self = Self(2);
+    pub const NO_INFINITIES: Self = Self(4);
+    pub const NO_SIGNED_ZEROS: Self = Self(8);
+    pub const RECIPROCAL: Self = Self(16);
+    pub const CONTRACT: Self = Self(32);
+    pub const APPROXIMATE: Self = Self(64);
+
+    pub const fn with(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    /// Whether all of `flags` are set.
+    pub fn allows(self, flags: Self) -> bool {
+        self.0 & flags.0 == flags.0
+    }
+}
 
 pub struct Builder<'c> {
     inner: inkwell::builder::Builder<'c>,
@@ -57,6 +78,17 @@ impl<'c> Builder<'c> {
         Function(Symbol(Value::wrap(unsafe { LLVMGetBasicBlockParent(LLVMGetInsertBlock(self.raw())) })))
     }
 
+    /// The module that is being added to, which its owner frees.
+    pub fn module(&self) -> ManuallyDrop<Module<'c>> {
+        ManuallyDrop::new(unsafe { Module::new(LLVMGetGlobalParent(self.function().value().0)) })
+    }
+
+    /// Gives a value of this builder's context the lifetime of that context.
+    pub fn adopt(&self, value: Value) -> Value<'c> {
+        assert!(value.ty().context().raw() == self.context.raw(), "a value of another context");
+        Value::wrap(value.0)
+    }
+
     pub fn int_type(&self, bits: u32) -> Type<'c> {
         Type::int(self.context, bits)
     }
@@ -77,6 +109,10 @@ impl<'c> Builder<'c> {
 
     pub fn fneg(&self, value: Value<'c>) -> Value<'c> {
         Value::wrap(unsafe { LLVMBuildFNeg(self.raw(), value.0, UNNAMED) })
+    }
+
+    pub fn freeze(&self, value: Value<'c>) -> Value<'c> {
+        Value::wrap(unsafe { LLVMBuildFreeze(self.raw(), value.0, UNNAMED) })
     }
 
     pub fn icmp(&self, predicate: IntPredicate, left: Value<'c>, right: Value<'c>) -> Value<'c> {

@@ -16,9 +16,21 @@ impl Numeric {
         if self.is_vector() { element.vector(self.lanes) } else { element }
     }
 
+    /// `sizeof`, which is the alignment too.
+    pub fn size(self) -> u32 {
+        self.padded().lanes * self.scalar.bits() / 8
+    }
+
     /// A vector of three takes the room of four.
     fn padded(self) -> Self {
         self.scalar.with_lanes(self.lanes.next_power_of_two())
+    }
+}
+
+impl SourceType {
+    /// `memory_order` or `memory_scope`.
+    pub fn is_enumeration(&self) -> bool {
+        matches!(self, Self::Named(name) if name.starts_with("memory_"))
     }
 }
 
@@ -125,11 +137,11 @@ fn can_carry(target: Target, passed: Type, source: &SourceType) -> bool {
     match source {
         SourceType::Void => passed.is_void(),
         SourceType::Pointer(_) => is_pointer,
-        SourceType::Named(name) if name.starts_with("memory_") => passed.is_int() && passed.lanes().is_none(),
+        SourceType::Named(_) if source.is_enumeration() => passed.is_int() && passed.lanes().is_none(),
         SourceType::Named(_) | SourceType::Atomic(_) => !passed.is_void(),
         SourceType::Numeric(numeric) if passed == numeric.ir_type(passed.context()) => true,
         SourceType::Numeric(numeric) => {
-            let size = u64::from(numeric.padded().lanes * numeric.scalar.bits() / 8);
+            let size = u64::from(numeric.size());
             let is_data = passed.bits() != 0 || !passed.parts().is_empty();
             // A small vector may be widened to a whole register.
             let same_room = || is_data && (size..=size.max(8)).contains(&target.size_of(passed));

@@ -1,11 +1,11 @@
 //! The common functions, which integers share.
 
-use super::overload::Lowering::Inline;
-use super::overload::{Builtin, bounded, floats};
+use super::overload::{bounded, floats};
+use super::table::Builtin;
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin { name: "min", result: bounded::<2>, lowering: Inline(|x| x[0].min(x[1])) },
-    Builtin { name: "max", result: bounded::<2>, lowering: Inline(|x| x[0].max(x[1])) },
-    Builtin { name: "clamp", result: bounded::<3>, lowering: Inline(|x| x[0].max(x[1]).min(x[2])) },
-    Builtin { name: "mix", result: floats::<3>, lowering: Inline(|x| x[0] + (x[1] - x[0]) * x[2]) },
+    Builtin::new("min", bounded::<2>, |x| x[0].min(x[1])),
+    Builtin::new("max", bounded::<2>, |x| x[0].max(x[1])),
+    Builtin::new("clamp", bounded::<3>, |x| x[0].max(x[1]).min(x[2])),
+    Builtin::new("mix", floats::<3>, |x| x[0] + (x[1] - x[0]) * x[2]),
 ];

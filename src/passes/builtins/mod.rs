@@ -15,14 +15,16 @@ mod common;
 mod expr;
 mod math;
 mod overload;
+mod scalars;
+mod site;
+mod table;
 
-use super::calls::{Lowered, Verdict, replace_calls};
+use once_cell::sync::Lazy;
+
 use super::{Kind, Pass, PassInfo, Result, Run};
-use crate::llvm::{Builder, Call, Family, Function};
-use crate::signature::abi::SourceCall;
-use crate::signature::{Signature, SourceType, names};
-use expr::Expr;
-use overload::{Builtin, Lowering};
+use crate::llvm::Function;
+use site::{MathMode, Platform};
+use table::{Builtin, Table};
 
 pub const INFO: PassInfo = PassInfo {
     name: c"replace-opencl-builtin",
@@ -32,74 +34,32 @@ pub const INFO: PassInfo = PassInfo {
         ("math", Kind::Choice(&["auto", "libm", "keep"])),
     ],
     build: |options| {
+        let math = match options.text("math") {
+            Some("libm") => MathMode::Libm,
+            Some("keep") => MathMode::Keep,
+            _ => MathMode::Auto,
+        };
         Ok(match options.text("mode") {
             Some("clspv") => Box::new(clspv::Clspv { f16_storage: options.flag("f16-storage") }),
-            _ => Box::new(Replace { math: options.text("math").unwrap_or("auto").to_owned() }),
+            _ => Box::new(Portable { math }),
         })
     },
 };
 
-const FAMILIES: &[&[Builtin]] = &[common::BUILTINS, math::BUILTINS];
+const FAMILIES: &[&[Builtin]] = &[common::BUILTINS];
 
-struct Replace {
-    math: String,
+static PORTABLE: Lazy<Table> = Lazy::new(|| Table::new(FAMILIES.iter().chain(math::FAMILIES).copied()));
+
+struct Portable {
+    math: MathMode,
 }
 
-struct Rule {
-    builtin: &'static Builtin,
-    signature: Signature,
-    result: SourceType,
-}
-
-impl Replace {
-    fn recognise(&self, declaration: Function, run: &Run) -> Verdict<Rule> {
-        let Some(signature) = Signature::demangle(&declaration.name()) else { return Verdict::Unknown };
-        if names::belongs_to_runtime(&signature.name) {
-            return Verdict::Leave("it belongs to the runtime");
-        }
-        let mut rows = FAMILIES.iter().copied().flatten().filter(|builtin| builtin.name == signature.name);
-        let Some((builtin, result)) =
-            rows.find_map(|builtin| Some((builtin, (builtin.result)(&signature.parameters)?)))
-        else {
-            return Verdict::Unknown;
-        };
-        let uses_libm = self.math == "libm"
-            || self.math == "auto" && run.target.family == Family::Cpu && !run.library_pending;
-        if matches!(builtin.lowering, Lowering::Libm) && !uses_libm {
-            return Verdict::Leave("math is kept for a library or the back end");
-        }
-        Verdict::Replace(Rule { builtin, signature, result })
-    }
-}
-
-impl Pass for Replace {
+impl Pass for Portable {
     fn run(&self, run: &Run) -> Result<bool> {
-        replace_calls(
-            run,
-            |declaration| self.recognise(declaration, run),
-            |rule, builder, call| lower(run, rule, builder, call),
-        )
+        PORTABLE.run(run, Platform::of(run, self.math))
     }
 
     fn replaces(&self, declaration: Function, run: &Run) -> bool {
-        matches!(self.recognise(declaration, run), Verdict::Replace(_))
+        PORTABLE.replaces(declaration, Platform::of(run, self.math))
     }
-}
-
-fn lower<'c>(run: &Run<'_, 'c>, rule: &Rule, builder: &Builder<'c>, call: Call<'c>) -> Lowered<'c> {
-    let source = SourceCall::new(call, &rule.signature, &rule.result, run.target)
-        .ok_or_else(|| format!("the signature {} does not fit that name", call.called_type()))?;
-    let types = rule.signature.parameters.iter().filter_map(SourceType::as_numeric);
-    let arguments: Vec<_> = source
-        .arguments(builder)
-        .into_iter()
-        .zip(types)
-        .map(|(value, ty)| Expr::new(builder, value, ty))
-        .collect();
-    builder.set_fast_math(call.fast_math());
-    let result = match rule.builtin.lowering {
-        Lowering::Inline(emit) => emit(&arguments),
-        Lowering::Libm => math::call_libm(run.module, rule.builtin.name, &arguments),
-    };
-    Ok(source.deliver(builder, Some(result.value)))
 }

@@ -1,36 +1,52 @@
-//! A row in the tables of builtins, and the families of overloads that rows accept.
+//! Families of overloads. Each maps a signature to its result type, or to none if it is not a member.
 
-use super::expr::Expr;
-use crate::signature::{Numeric, SourceType};
+use crate::signature::{Numeric, Pointer, Signature, SourceType};
 
-pub struct Builtin {
-    pub name: &'static str,
-    /// The result type for these parameters, or none if the builtin has no such overload.
-    pub result: fn(&[SourceType]) -> Option<SourceType>,
-    pub lowering: Lowering,
+pub type Overloads = fn(&Signature) -> Option<SourceType>;
+
+/// The parameters, if there are `COUNT`.
+pub fn parameters<const COUNT: usize>(signature: &Signature) -> Option<&[SourceType; COUNT]> {
+    signature.parameters.as_slice().try_into().ok()
 }
 
-pub enum Lowering {
-    Inline(for<'b, 'c> fn(&[Expr<'b, 'c>]) -> Expr<'b, 'c>),
-    /// The C library's function of the same name, lane by lane.
-    Libm,
+/// A scalar or vector of integers or floats.
+pub fn number(ty: &SourceType) -> Option<Numeric> {
+    ty.as_numeric().filter(|ty| ty.scalar.is_float() || ty.scalar.is_integer())
 }
 
-/// `COUNT` parameters of one type, which is the result's too.
-fn uniform<const COUNT: usize>(parameters: &[SourceType]) -> Option<Numeric> {
-    let first = parameters.first()?;
-    (parameters.len() == COUNT && parameters.iter().all(|other| other == first))
-        .then(|| first.as_numeric())?
+/// The parameters, if they are `COUNT` numbers.
+pub fn numbers<const COUNT: usize>(signature: &Signature) -> Option<[Numeric; COUNT]> {
+    signature.parameters.iter().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 
-pub fn floats<const COUNT: usize>(parameters: &[SourceType]) -> Option<SourceType> {
-    uniform::<COUNT>(parameters).filter(|ty| ty.scalar.is_float()).map(SourceType::Numeric)
+pub fn pointer(ty: &SourceType) -> Option<&Pointer> {
+    if let SourceType::Pointer(pointer) = ty { Some(pointer) } else { None }
+}
+
+/// The number that a pointer points to.
+pub fn pointee(ty: &SourceType) -> Option<Numeric> {
+    number(&pointer(ty)?.pointee)
+}
+
+/// `result`, if the signature is a member.
+pub fn returns(result: Numeric, is_member: bool) -> Option<SourceType> {
+    is_member.then_some(SourceType::Numeric(result))
+}
+
+/// The type of `COUNT` parameters that all have the same one.
+pub fn uniform<const COUNT: usize>(signature: &Signature) -> Option<Numeric> {
+    let types = numbers::<COUNT>(signature)?;
+    types.iter().all(|&ty| ty == types[0]).then_some(types[0])
+}
+
+/// `COUNT` parameters of one floating-point type, which is the result's too.
+pub fn floats<const COUNT: usize>(signature: &Signature) -> Option<SourceType> {
+    uniform::<COUNT>(signature).and_then(|ty| returns(ty, ty.scalar.is_float()))
 }
 
 /// A number of any type, then more of that type or all of its element's.
-pub fn bounded<const COUNT: usize>(parameters: &[SourceType]) -> Option<SourceType> {
-    let (first, bounds) = parameters.split_first()?;
-    let element = SourceType::Numeric(first.as_numeric()?.scalar.with_lanes(1));
-    let all_are = |ty: &SourceType| bounds.iter().all(|bound| bound == ty);
-    (parameters.len() == COUNT && (all_are(first) || all_are(&element))).then(|| first.clone())
+pub fn bounded<const COUNT: usize>(signature: &Signature) -> Option<SourceType> {
+    let types = numbers::<COUNT>(signature)?;
+    let all_are = |ty| types[1..].iter().all(|&bound| bound == ty);
+    returns(types[0], all_are(types[0]) || all_are(types[0].scalar.with_lanes(1)))
 }

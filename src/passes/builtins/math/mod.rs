@@ -1,52 +1,39 @@
 //! The math functions.
 
-use inkwell::module::Module;
+use super::expr::Expr;
+use super::overload::floats;
+use super::site::{Platform, Site};
+use super::table::Builtin;
+use crate::llvm::ModuleExt;
+use crate::signature::{Scalar, Signature};
 
-use crate::llvm::{ModuleExt, Opcode, Type};
-use crate::passes::builtins::expr::Expr;
-use crate::passes::builtins::overload::Lowering::{Inline, Libm};
-use crate::passes::builtins::overload::{Builtin, floats};
-use crate::signature::Scalar;
+pub const FAMILIES: &[&[Builtin]] = &[BUILTINS];
 
-pub const BUILTINS: &[Builtin] = &[
-    Builtin { name: "fabs", result: floats::<1>, lowering: Inline(|x| x[0].intrinsic("llvm.fabs", &[])) },
-    Builtin { name: "floor", result: floats::<1>, lowering: Inline(|x| x[0].intrinsic("llvm.floor", &[])) },
-    Builtin { name: "sqrt", result: floats::<1>, lowering: Inline(|x| x[0].intrinsic("llvm.sqrt", &[])) },
-    Builtin { name: "fma", result: floats::<3>, lowering: Inline(|x| x[0].intrinsic("llvm.fma", &x[1..])) },
-    Builtin {
-        name: "mad",
-        result: floats::<3>,
-        lowering: Inline(|x| x[0].intrinsic("llvm.fmuladd", &x[1..])),
-    },
-    Builtin { name: "atan", result: floats::<1>, lowering: Libm },
-    Builtin { name: "cos", result: floats::<1>, lowering: Libm },
-    Builtin { name: "erf", result: floats::<1>, lowering: Libm },
-    Builtin { name: "exp", result: floats::<1>, lowering: Libm },
-    Builtin { name: "log", result: floats::<1>, lowering: Libm },
-    Builtin { name: "pow", result: floats::<2>, lowering: Libm },
-    Builtin { name: "sin", result: floats::<1>, lowering: Libm },
-    Builtin { name: "tanh", result: floats::<1>, lowering: Libm },
+const BUILTINS: &[Builtin] = &[
+    Builtin::new("fabs", floats::<1>, |x| x[0].abs()),
+    Builtin::new("floor", floats::<1>, |x| x[0].intrinsic("llvm.floor", &[])),
+    Builtin::new("sqrt", floats::<1>, |x| x.relaxed(|| x[0].sqrt())),
+    Builtin::new("fma", floats::<3>, |x| x[0].intrinsic("llvm.fma", &[x[1], x[2]])),
+    Builtin::new("mad", floats::<3>, |x| x.relaxed(|| x[0].mul_add(x[1], x[2]))),
+    Builtin::new("atan cos erf exp log sin tanh", floats::<1>, call_libm).unless(math_is_kept),
+    Builtin::new("pow", floats::<2>, call_libm).unless(math_is_kept),
 ];
 
+fn math_is_kept(_: &Signature, platform: Platform) -> Option<&'static str> {
+    (!platform.uses_libm()).then_some("math is kept for a library or the back end")
+}
+
 /// `half` is computed as `float`.
-pub fn call_libm<'b, 'c>(module: &Module<'c>, name: &str, arguments: &[Expr<'b, 'c>]) -> Expr<'b, 'c> {
-    let (first, builder) = (arguments[0], arguments[0].builder);
-    let (name, bits) =
-        if first.ty.scalar == Scalar::Double { (name.to_owned(), 64) } else { (format!("{name}f"), 32) };
-    let wide = Type::float(builder.context(), bits);
+fn call_libm(x: Site) -> Expr {
+    let scalar = x[0].ty.scalar;
+    let (suffix, wide) = if scalar == Scalar::Double { ("", scalar) } else { ("f", Scalar::Float) };
+    let (name, module) = (format!("{}{suffix}", x.name()), x.builder.module());
+    let ty = wide.with_lanes(1).ir_type(x.builder.context());
     let callee = module.symbol(&name).and_then(|symbol| symbol.as_function());
     let callee =
-        callee.unwrap_or_else(|| module.new_function(&name, wide.function(&vec![wide; arguments.len()])));
-    let mut result = first.value.ty().poison();
-    for lane in 0..first.ty.lanes {
-        let operands: Vec<_> = arguments
-            .iter()
-            .map(|argument| builder.cast(Opcode::LLVMFPExt, argument.lane(lane).value, wide))
-            .collect();
-        let value =
-            builder.cast(Opcode::LLVMFPTrunc, builder.call(callee, &operands).value(), result.ty().element());
-        result =
-            if first.ty.is_vector() { builder.insert_lane(result, value, builder.i32(lane)) } else { value };
-    }
-    first.with(result)
+        callee.unwrap_or_else(|| module.new_function(&name, ty.function(&vec![ty; x.arguments.len()])));
+    Expr::gather((0..x[0].ty.lanes).map(|lane| {
+        let operands: Vec<_> = x.numbers().map(|argument| argument.lane(lane).convert(wide).value).collect();
+        Expr::new(x.builder, x.builder.call(callee, &operands).value(), wide.with_lanes(1)).convert(scalar)
+    }))
 }

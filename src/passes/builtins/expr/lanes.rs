@@ -1,0 +1,77 @@
+//! Moves between lanes. A scalar counts as a vector of one.
+
+use super::Expr;
+use crate::llvm::Value;
+
+impl<'a> Expr<'a> {
+    fn with_lanes(self, lanes: u32, value: Value<'a>) -> Self {
+        Self::new(self.builder, value, self.ty.scalar.with_lanes(lanes))
+    }
+
+    /// A scalar in each of `lanes` lanes. A vector stays as it is.
+    pub fn spread(self, lanes: u32) -> Self {
+        if self.ty.is_vector() || lanes == 1 {
+            return self;
+        }
+        self.with_lanes(lanes, self.builder.splat(self.value, lanes))
+    }
+
+    pub fn lane(self, index: u32) -> Self {
+        if !self.ty.is_vector() {
+            return self;
+        }
+        self.with_lanes(1, self.builder.extract_lane(self.value, self.builder.i32(index)))
+    }
+
+    pub fn lanes(self) -> impl Iterator<Item = Self> {
+        (0..self.ty.lanes).map(move |index| self.lane(index))
+    }
+
+    /// The vector of these scalars, of which there is at least one.
+    pub fn gather(scalars: impl IntoIterator<Item = Self>) -> Self {
+        let scalars: Vec<_> = scalars.into_iter().collect();
+        let (first, count) = (scalars[0], scalars.len() as u32);
+        if count == 1 {
+            return first;
+        }
+        let insert = |vector, (scalar, index): (&Self, _)| {
+            first.builder.insert_lane(vector, scalar.value, first.builder.i32(index))
+        };
+        first.with_lanes(count, scalars.iter().zip(0..).fold(first.value.ty().vector(count).poison(), insert))
+    }
+
+    /// Picks `lanes` from this vector and `second`, laid end to end.
+    pub fn shuffle(self, second: Self, lanes: impl IntoIterator<Item = u32>) -> Self {
+        let lanes: Vec<_> = lanes.into_iter().collect();
+        match lanes[..] {
+            [only] if only < self.ty.lanes => self.lane(only),
+            [only] => second.lane(only - self.ty.lanes),
+            _ if lanes.iter().copied().eq(0..self.ty.lanes) => self,
+            _ => self.with_lanes(lanes.len() as u32, self.builder.shuffle(self.value, second.value, lanes)),
+        }
+    }
+
+    /// Picks `lanes` from this vector.
+    pub fn swizzle(self, lanes: impl IntoIterator<Item = u32>) -> Self {
+        self.shuffle(self.with(self.value.ty().poison()), lanes)
+    }
+
+    /// Whether this comparison holds in some lane.
+    pub fn any(self) -> Self {
+        self.reduce(|left, right| left | right)
+    }
+
+    /// Whether this comparison holds in every lane.
+    pub fn all(self) -> Self {
+        self.reduce(|left, right| left & right)
+    }
+
+    /// Combines the lanes as a tree, halving the vector at each step.
+    pub fn reduce(self, combine: fn(Self, Self) -> Self) -> Self {
+        match self.ty.lanes {
+            1 => self,
+            3 => combine(combine(self.lane(0), self.lane(1)), self.lane(2)),
+            lanes => combine(self.swizzle(0..lanes / 2), self.swizzle(lanes / 2..lanes)).reduce(combine),
+        }
+    }
+}

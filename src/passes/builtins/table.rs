@@ -1,0 +1,139 @@
+//! Tables of builtins: finding the row for a declaration, and lowering its calls.
+
+use std::collections::HashMap;
+
+use super::expr::Expr;
+use super::overload::Overloads;
+use super::site::{Argument, Platform, Site};
+use crate::llvm::{Builder, Call, Function, Value};
+use crate::passes::calls::{Lowered, Verdict, replace_calls};
+use crate::passes::{Result, Run};
+use crate::signature::abi::SourceCall;
+use crate::signature::{Signature, SourceType, names};
+
+/// Why the calls to an overload must stay, if they must. It completes "left sin(float): ...".
+pub type Objection = fn(&Signature, Platform) -> Option<&'static str>;
+
+/// A row. Its names are separated by spaces, and one that ends in `*` is a prefix.
+pub struct Builtin {
+    names: &'static str,
+    overloads: Overloads,
+    objection: Objection,
+    lowering: Lowering,
+}
+
+#[derive(Clone, Copy)]
+enum Lowering {
+    Number(fn(Site) -> Expr),
+    Effect(fn(Site)),
+    Opaque(fn(Site) -> Value),
+}
+
+impl Builtin {
+    const fn row(names: &'static str, overloads: Overloads, lowering: Lowering) -> Self {
+        Self { names, overloads, objection: |_, _| None, lowering }
+    }
+
+    /// A builtin that returns a number.
+    pub const fn new(names: &'static str, overloads: Overloads, lower: fn(Site) -> Expr) -> Self {
+        Self::row(names, overloads, Lowering::Number(lower))
+    }
+
+    /// A builtin that returns nothing.
+    pub const fn effect(names: &'static str, overloads: Overloads, lower: fn(Site)) -> Self {
+        Self::row(names, overloads, Lowering::Effect(lower))
+    }
+
+    /// A builtin that returns a pointer or a handle.
+    pub const fn opaque(names: &'static str, overloads: Overloads, lower: fn(Site) -> Value) -> Self {
+        Self::row(names, overloads, Lowering::Opaque(lower))
+    }
+
+    /// Leaves the calls for which `objection` gives a reason.
+    pub const fn unless(self, objection: Objection) -> Self {
+        Self { objection, ..self }
+    }
+}
+
+/// Rows by name. The first whose overloads fit wins, whole names before prefixes.
+#[derive(Default)]
+pub struct Table {
+    by_name: HashMap<&'static str, Vec<&'static Builtin>>,
+    by_prefix: Vec<(&'static str, &'static Builtin)>,
+}
+
+/// A row, applied to one overload.
+pub struct Rule {
+    lowering: Lowering,
+    signature: Signature,
+    result: SourceType,
+}
+
+impl Table {
+    pub fn new(families: impl IntoIterator<Item = &'static [Builtin]>) -> Self {
+        let mut table = Self::default();
+        for builtin in families.into_iter().flatten() {
+            for name in builtin.names.split_ascii_whitespace() {
+                match name.strip_suffix('*') {
+                    Some(prefix) => table.by_prefix.push((prefix, builtin)),
+                    None => table.by_name.entry(name).or_default().push(builtin),
+                }
+            }
+        }
+        table
+    }
+
+    fn find(&self, signature: &Signature) -> Option<(&'static Builtin, SourceType)> {
+        let name = signature.name.as_str();
+        let named = self.by_name.get(name).into_iter().flatten().copied();
+        let prefixed = self.by_prefix.iter().filter(|(prefix, _)| name.starts_with(prefix)).map(|row| row.1);
+        named.chain(prefixed).find_map(|builtin| Some((builtin, (builtin.overloads)(signature)?)))
+    }
+
+    pub fn recognise(&self, declaration: Function, platform: Platform) -> Verdict<Rule> {
+        let Some(signature) = Signature::demangle(&declaration.name()) else { return Verdict::Unknown };
+        match self.find(&signature) {
+            Some((builtin, result)) => match (builtin.objection)(&signature, platform) {
+                Some(reason) => Verdict::Leave(reason),
+                None => Verdict::Replace(Rule { lowering: builtin.lowering, signature, result }),
+            },
+            None if names::belongs_to_runtime(&signature.name) => Verdict::Leave("it belongs to the runtime"),
+            None if names::is_builtin(&signature.name) => Verdict::Leave("no builtin has these parameters"),
+            None => Verdict::Unknown,
+        }
+    }
+
+    /// The body of [`Pass::replaces`](crate::passes::Pass::replaces).
+    pub fn replaces(&self, declaration: Function, platform: Platform) -> bool {
+        matches!(self.recognise(declaration, platform), Verdict::Replace(_))
+    }
+
+    /// The body of [`Pass::run`](crate::passes::Pass::run).
+    pub fn run(&self, run: &Run, platform: Platform) -> Result<bool> {
+        replace_calls(
+            run,
+            |declaration| self.recognise(declaration, platform),
+            |rule, builder, call| rule.lower(builder, call, platform),
+        )
+    }
+}
+
+impl Rule {
+    pub fn lower<'c>(&self, builder: &Builder<'c>, call: Call<'c>, platform: Platform) -> Lowered<'c> {
+        let Self { signature, result, .. } = self;
+        let source = SourceCall::new(call, signature, result, platform.target)
+            .ok_or_else(|| format!("the signature {} does not fit that name", call.called_type()))?;
+        let values = source.arguments(builder).into_iter().zip(&signature.parameters);
+        let arguments: Vec<_> = values.map(|(value, ty)| Argument::new(builder, value, ty)).collect();
+        let site = Site { builder, call, platform, signature, result, arguments: &arguments };
+        let value = match self.lowering {
+            Lowering::Number(lower) => Some(site.constant(site.result_type(), lower(site)).value),
+            Lowering::Opaque(lower) => Some(lower(site)),
+            Lowering::Effect(lower) => {
+                lower(site);
+                None
+            }
+        };
+        Ok(source.deliver(builder, value.map(|value| builder.adopt(value))))
+    }
+}
