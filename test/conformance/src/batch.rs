@@ -1,0 +1,134 @@
+//! Runs cases that share one source file, and judges their results.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use fastrand::Rng;
+
+use crate::case::Case;
+use crate::expect::{Expect, FILLER};
+use crate::machine::Configuration;
+use crate::types::{Lane, Ty};
+use crate::{Options, inputs};
+
+/// Cases with the same flags.
+pub struct Batch<'a> {
+    pub cases: &'a [Case],
+    pub configurations: Vec<Configuration>,
+}
+
+impl Batch<'_> {
+    /// Prints the failures, and returns their number.
+    pub fn run(&self, number: usize, folder: &Path, options: &Options) -> Result<usize> {
+        let mut text = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n".to_owned();
+        for (index, case) in self.cases.iter().enumerate() {
+            text += &case.source(index)?;
+        }
+        let source = folder.join(format!("batch{number}.cl"));
+        std::fs::write(&source, text)?;
+        let mut drivers = Vec::new();
+        for configuration in &self.configurations {
+            let library = configuration.compile(&options.plugin, &source, self.cases[0].flags)?;
+            drivers.push(configuration.start(folder, &library)?);
+        }
+
+        let mut failures = 0;
+        for (index, case) in self.cases.iter().enumerate() {
+            let trial = Trial::new(case, options);
+            let mut worst = 0f64;
+            for (configuration, driver) in self.configurations.iter().zip(&mut drivers) {
+                let mut buffers = trial.buffers();
+                driver
+                    .call(index, trial.samples, &mut buffers)
+                    .with_context(|| format!("{case} on {configuration}"))?;
+                match trial.judge(&buffers[case.inputs.len()..]) {
+                    Ok(error) => worst = worst.max(error),
+                    Err(report) => {
+                        println!("FAIL {case} on {configuration}: {}\n  {report}", case.code);
+                        failures += 1;
+                    }
+                }
+            }
+            if options.verbose {
+                println!("{case}: {} samples, worst {worst:.2} ULP", trial.samples);
+            }
+        }
+        Ok(failures)
+    }
+}
+
+/// A case's operands, and what the reference makes of them.
+struct Trial<'a> {
+    case: &'a Case,
+    samples: usize,
+    inputs: Vec<Vec<Lane>>,
+    expected: Vec<Vec<Expect>>,
+}
+
+impl<'a> Trial<'a> {
+    fn new(case: &'a Case, options: &Options) -> Self {
+        // The same operands whatever else runs, so that a filter reproduces a failure.
+        let seed = case
+            .to_string()
+            .bytes()
+            .fold(options.seed, |seed, byte| seed.wrapping_mul(131) ^ u64::from(byte));
+        let (samples, inputs) = inputs::generate(case, options.values, &mut Rng::with_seed(seed));
+        let mut trial = Self { case, samples, inputs, expected: Vec::new() };
+        trial.expected = (0..samples).map(|sample| (case.reference)(&trial.operands(sample))).collect();
+        trial
+    }
+
+    fn operands(&self, sample: usize) -> Vec<&[Lane]> {
+        self.inputs
+            .iter()
+            .zip(&self.case.inputs)
+            .map(|(lanes, ty)| &lanes[sample * ty.lanes..][..ty.lanes])
+            .collect()
+    }
+
+    fn buffers(&self) -> Vec<Vec<u8>> {
+        let blank = |ty: Ty| vec![FILLER; place(ty, self.samples, 0).start];
+        let mut buffers: Vec<_> = self.case.operands().map(blank).collect();
+        for ((buffer, lanes), &ty) in buffers.iter_mut().zip(&self.inputs).zip(&self.case.inputs) {
+            for (index, lane) in lanes.iter().enumerate() {
+                let bytes = &mut buffer[place(ty, index / ty.lanes, index % ty.lanes)];
+                bytes.copy_from_slice(&lane.bits.to_le_bytes()[..bytes.len()]);
+            }
+        }
+        buffers
+    }
+
+    /// The greatest error in ULP, or a report of what is wrong.
+    fn judge(&self, outputs: &[Vec<u8>]) -> Result<f64, String> {
+        let types = self.case.outputs.iter().zip(outputs);
+        let lanes: Vec<_> =
+            types.flat_map(|(&ty, bytes)| (0..ty.lanes).map(move |lane| (ty, bytes, lane))).collect();
+        let (mut worst, mut wrong, mut first) = (0f64, 0, None);
+        for (sample, expected) in self.expected.iter().enumerate() {
+            assert_eq!(expected.len(), lanes.len(), "the reference of {} must cover every lane", self.case);
+            for (expect, &(ty, bytes, lane)) in expected.iter().zip(&lanes) {
+                let bits =
+                    bytes[place(ty, sample, lane)].iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+                let got = ty.scalar.lane(bits);
+                let error = expect.error(got);
+                worst = worst.max(error.unwrap_or(0.0));
+                if !expect.allows(got) {
+                    wrong += 1;
+                    first.get_or_insert_with(|| self.describe(sample, lane, got, expect));
+                }
+            }
+        }
+        first.map_or(Ok(worst), |first| Err(format!("{wrong} wrong, worst {worst:.3e} ULP; {first}")))
+    }
+
+    fn describe(&self, sample: usize, lane: usize, got: Lane, expect: &Expect) -> String {
+        format!("lane {lane} is {got:?}, not {expect:?}, for {:?}", self.operands(sample))
+    }
+}
+
+/// The bytes of a lane in its buffer.
+fn place(ty: Ty, sample: usize, lane: usize) -> std::ops::Range<usize> {
+    let size = ty.scalar.bits() as usize / 8;
+    let start = (sample * ty.stride() + lane) * size;
+    start..start + size
+}

@@ -1,0 +1,121 @@
+//! A case is one overload: the OpenCL C that calls it, and its reference.
+
+use std::fmt::{self, Write};
+
+use crate::expect::Expect;
+use crate::types::{Lane, Scalar, Ty};
+
+/// The driver passes this many buffers to each case.
+pub const BUFFERS: usize = 6;
+const INPUT_NAMES: [&str; 4] = ["a", "b", "c", "d"];
+const OUTPUT_NAMES: [&str; 2] = ["r", "s"];
+
+type Reference = dyn Fn(&[&[Lane]]) -> Vec<Expect> + Send + Sync;
+type Restriction = dyn Fn(Lane) -> Lane + Send + Sync;
+
+pub struct Case {
+    /// With the element types it names a group, from each of which a sample takes some cases.
+    pub name: String,
+    pub inputs: Vec<Ty>,
+    pub outputs: Vec<Ty>,
+    pub code: String,
+    /// More arguments for clang, such as `-cl-std=CL3.0`.
+    pub flags: &'static [&'static str],
+    pub reference: Box<Reference>,
+    pub restrictions: Vec<(usize, Box<Restriction>)>,
+}
+
+impl Case {
+    /// `r = name(a, b, ...)`. The reference maps the lanes of each input to every lane of the first
+    /// output, followed by those of the second.
+    pub fn new(
+        name: &str,
+        inputs: &[Ty],
+        outputs: &[Ty],
+        reference: impl Fn(&[&[Lane]]) -> Vec<Expect> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            name: name.to_owned(),
+            inputs: inputs.to_vec(),
+            outputs: outputs.to_vec(),
+            code: format!("r = {name}({});", INPUT_NAMES[..inputs.len()].join(", ")),
+            flags: &[],
+            reference: Box::new(reference),
+            restrictions: Vec::new(),
+        }
+    }
+
+    /// The reference maps one lane of each input to that lane of the output. Scalar inputs repeat.
+    pub fn lanewise(
+        name: &str,
+        inputs: &[Ty],
+        output: Ty,
+        reference: impl Fn(&[Lane]) -> Expect + Send + Sync + 'static,
+    ) -> Self {
+        Self::new(name, inputs, &[output], move |values| {
+            let operands =
+                |lane: usize| values.iter().map(|value| value[lane % value.len()]).collect::<Vec<_>>();
+            (0..output.lanes).map(|lane| reference(&operands(lane))).collect()
+        })
+    }
+
+    /// Statements in place of the plain call. They read `a` to `d`, and write `r` and `s`.
+    pub fn code(self, code: impl Into<String>) -> Self {
+        Self { code: code.into(), ..self }
+    }
+
+    pub fn flags(self, flags: &'static [&'static str]) -> Self {
+        Self { flags, ..self }
+    }
+
+    /// Maps every lane of an input into the builtin's domain.
+    pub fn restrict(mut self, input: usize, map: impl Fn(Lane) -> Lane + Send + Sync + 'static) -> Self {
+        self.restrictions.push((input, Box::new(map)));
+        self
+    }
+
+    pub fn operands(&self) -> impl Iterator<Item = Ty> {
+        self.inputs.iter().chain(&self.outputs).copied()
+    }
+
+    pub fn group(&self) -> (String, Vec<Scalar>, &'static [&'static str]) {
+        (self.name.clone(), self.operands().map(|ty| ty.scalar).collect(), self.flags)
+    }
+
+    /// A function that runs the code once for each sample, in a loop that LLVM may vectorise.
+    pub fn source(&self, number: usize) -> Result<String, fmt::Error> {
+        let buffers: Vec<_> = (0..BUFFERS).map(|index| format!("global void *restrict p{index}")).collect();
+        let mut text = format!("void case_{number}(ulong samples, {}) {{\n", buffers.join(", "));
+        let mut stores = String::new();
+        text += "  for (ulong i = 0; i < samples; i++) {\n";
+        let names = INPUT_NAMES[..self.inputs.len()].iter().chain(&OUTPUT_NAMES);
+        for (index, (ty, name)) in self.operands().zip(names).enumerate() {
+            if ty.is_array {
+                writeln!(
+                    text,
+                    "    global {0} *{name} = (global {0} *)p{index} + i * {1};",
+                    ty.scalar, ty.lanes
+                )?;
+            } else if index < self.inputs.len() {
+                writeln!(text, "    {ty} {name} = ((global {ty} *)p{index})[i];")?;
+            } else {
+                writeln!(text, "    {ty} {name};")?;
+                writeln!(stores, "    ((global {ty} *)p{index})[i] = {name};")?;
+            }
+        }
+        Ok(format!("{text}    {}\n{stores}  }}\n}}\n", self.code))
+    }
+}
+
+impl fmt::Display for Case {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let inputs: Vec<_> = self.inputs.iter().map(Ty::to_string).collect();
+        write!(out, "{}({})", self.name, inputs.join(","))?;
+        self.flags.iter().try_for_each(|flag| write!(out, " {flag}"))
+    }
+}
+
+/// `pointer` as a pointer to `pointee` in another address space, which on a CPU is the same memory.
+pub fn in_space(space: &str, pointee: impl fmt::Display, pointer: &str) -> String {
+    format!("({space} {pointee} *)(size_t)({pointer})")
+}

@@ -1,0 +1,60 @@
+//! What a reference allows in one lane of a result.
+
+use rug::Float;
+
+use crate::types::Lane;
+
+/// Every byte of an output starts as this.
+pub const FILLER: u8 = 0xa5;
+
+#[derive(Clone, Debug)]
+pub enum Expect {
+    /// The specification leaves it open.
+    Any,
+    /// These bits, cut to the size of the lane: an integer, or a float down to its NaN payload.
+    Bits(i128),
+    /// This number, with the sign of its zero. Any NaN matches NaN.
+    Exactly(f64),
+    /// Within so many units in the last place of the true value. A true zero, infinity or NaN is exact.
+    Ulps(Float, f64),
+    /// Within this distance of the true value.
+    Absolute(f64, f64),
+    OneOf(Vec<Expect>),
+    /// An element of an output array that nothing may write.
+    Untouched,
+}
+
+impl Expect {
+    pub fn allows(&self, got: Lane) -> bool {
+        match self {
+            Self::Any => true,
+            Self::Bits(bits) => got == got.scalar.lane(*bits as u64),
+            Self::Exactly(value) => {
+                value.to_bits() == got.f64().to_bits() || value.is_nan() && got.f64().is_nan()
+            }
+            Self::Ulps(truth, _) if !truth.is_normal() => Self::Exactly(truth.to_f64()).allows(got),
+            Self::Ulps(truth, limit) => ulps(truth, got) <= *limit,
+            Self::Absolute(truth, limit) => {
+                (got.f64() - truth).abs() <= *limit || Self::Exactly(*truth).allows(got)
+            }
+            Self::OneOf(choices) => choices.iter().any(|choice| choice.allows(got)),
+            Self::Untouched => got == got.scalar.lane(u64::from_le_bytes([FILLER; 8])),
+        }
+    }
+
+    /// The error of `got`, if this counts in ULP.
+    pub fn error(&self, got: Lane) -> Option<f64> {
+        match self {
+            Self::Ulps(truth, _) if truth.is_normal() => Some(ulps(truth, got)),
+            _ => None,
+        }
+    }
+}
+
+/// Infinity counts as the number after the greatest finite one.
+fn ulps(truth: &Float, got: Lane) -> f64 {
+    let top = Float::with_val(2, 1) << got.scalar.exponent_limit();
+    let bottom = -top.clone();
+    let distance = truth.clone().clamp(&bottom, &top) - got.real().clamp(&bottom, &top);
+    (distance >> got.scalar.ulp_exponent(truth)).to_f64().abs()
+}

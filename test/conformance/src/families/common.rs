@@ -1,0 +1,7 @@
+//! The common functions.
+
+use crate::case::Case;
+
+pub fn cases() -> Vec<Case> {
+    Vec::new()
+}

@@ -1,0 +1,7 @@
+//! The conversions functions.
+
+use crate::case::Case;
+
+pub fn cases() -> Vec<Case> {
+    Vec::new()
+}

@@ -1,0 +1,7 @@
+//! The geometric functions.
+
+use crate::case::Case;
+
+pub fn cases() -> Vec<Case> {
+    Vec::new()
+}

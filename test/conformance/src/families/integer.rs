@@ -1,0 +1,7 @@
+//! The integer functions.
+
+use crate::case::Case;
+
+pub fn cases() -> Vec<Case> {
+    Vec::new()
+}

@@ -1,0 +1,7 @@
+//! The memory functions.
+
+use crate::case::Case;
+
+pub fn cases() -> Vec<Case> {
+    Vec::new()
+}

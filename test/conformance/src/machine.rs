@@ -1,0 +1,107 @@
+//! Compiles OpenCL C for a machine, and runs it there.
+
+use std::fmt;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use crate::case::BUFFERS;
+
+pub struct Machine {
+    pub name: &'static str,
+    flags: &'static [&'static str],
+    /// What goes before a program's name to run it.
+    launcher: &'static [&'static str],
+}
+
+const MACHINES: &[Machine] = &[
+    Machine { name: "x86-64", flags: &["--target=x86_64-linux-gnu"], launcher: &["env"] },
+    Machine { name: "haswell", flags: &["--target=x86_64-linux-gnu", "-march=haswell"], launcher: &["env"] },
+    Machine {
+        name: "aarch64",
+        flags: &["--target=aarch64-linux-gnu"],
+        launcher: &["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"],
+    },
+];
+
+impl Machine {
+    /// Those that this computer can run.
+    pub fn available() -> impl Iterator<Item = &'static Self> {
+        let has_haswell = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma");
+        MACHINES.iter().filter(move |machine| has_haswell || machine.name != "haswell")
+    }
+
+    pub fn build_driver(&self, folder: &Path) -> Result<()> {
+        let source = folder.join("driver.c");
+        std::fs::write(&source, include_str!("../driver.c"))?;
+        succeed(Command::new("clang").args(self.flags).arg(source).arg("-o").arg(folder.join(self.name)))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Configuration {
+    pub machine: &'static Machine,
+    pub level: &'static str,
+}
+
+impl Configuration {
+    /// Builds a shared library, which may need nothing but libm and the compiler's support library.
+    pub fn compile(self, plugin: &Path, source: &Path, flags: &[&str]) -> Result<PathBuf> {
+        let library = source.with_extension(format!("{}{}.so", self.machine.name, self.level));
+        let mut clang = Command::new("clang");
+        clang.args(self.machine.flags).args([self.level, "-cl-std=CL1.2", "-Wno-psabi", "-fPIC"]).args(flags);
+        clang.arg(format!("-fpass-plugin={}", plugin.display())).arg(source).arg("-o").arg(&library);
+        // No start files, because with relaxed math they would turn subnormal numbers off.
+        succeed(clang.args(["-shared", "-nostartfiles", "-Wl,--no-undefined", "-lm"]))?;
+        Ok(library)
+    }
+
+    pub fn start(self, drivers: &Path, library: &Path) -> Result<Driver> {
+        let launcher = self.machine.launcher;
+        let mut command = Command::new(launcher[0]);
+        command.args(&launcher[1..]).arg(drivers.join(self.machine.name)).arg(library);
+        let child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        Ok(Driver(child.with_context(|| format!("cannot run {}", launcher[0]))?))
+    }
+}
+
+impl fmt::Display for Configuration {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "{}{}", self.machine.name, self.level)
+    }
+}
+
+fn succeed(command: &mut Command) -> Result<()> {
+    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
+    let errors = String::from_utf8_lossy(&output.stderr);
+    let start: Vec<_> = errors.lines().take(12).collect();
+    ensure!(output.status.success(), "{command:?} failed:\n{}", start.join("\n"));
+    Ok(())
+}
+
+/// A running `driver.c`.
+pub struct Driver(Child);
+
+impl Driver {
+    /// Calls a case's function, which updates `buffers`.
+    pub fn call(&mut self, function: usize, samples: usize, buffers: &mut [Vec<u8>]) -> Result<()> {
+        let sizes = (0..BUFFERS).map(|index| buffers.get(index).map_or(0, Vec::len));
+        let header: Vec<_> =
+            [function, samples].into_iter().chain(sizes).flat_map(usize::to_le_bytes).collect();
+        let requests = self.0.stdin.as_mut().context("the driver has ended")?;
+        let replies = self.0.stdout.as_mut().context("the driver has ended")?;
+        let sent = requests.write_all(&[header, buffers.concat()].concat());
+        let received =
+            sent.and_then(|()| buffers.iter_mut().try_for_each(|buffer| replies.read_exact(buffer)));
+        received.or_else(|_| Err(anyhow!("the driver ended with {}", self.0.wait()?)))
+    }
+}
+
+impl Drop for Driver {
+    fn drop(&mut self) {
+        // Waiting closes its input first, which ends it.
+        _ = self.0.wait();
+    }
+}
