@@ -1,0 +1,31 @@
+// Attributes and intrinsics whose encoding differs between LLVM majors.
+#include "glue.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/Support/ModRef.h>
+
+using namespace llvm;
+
+extern "C" {
+
+void ocl_set_memory_effects(LLVMValueRef F, bool Reads, bool Writes) {
+  ModRefInfo None = ModRefInfo::NoModRef;
+  unwrap<Function>(F)->setMemoryEffects(
+      MemoryEffects((Reads ? ModRefInfo::Ref : None) | (Writes ? ModRefInfo::Mod : None)));
+}
+
+LLVMValueRef ocl_masked_gather(LLVMBuilderRef B, LLVMValueRef Pointers, unsigned Alignment, LLVMValueRef Mask,
+                               LLVMValueRef Otherwise) {
+  return wrap(unwrap(B)->CreateMaskedGather(unwrap(Otherwise)->getType(), unwrap(Pointers), Align(Alignment),
+                                            unwrap(Mask), unwrap(Otherwise)));
+}
+
+void ocl_masked_scatter(LLVMBuilderRef B, LLVMValueRef Data, LLVMValueRef Pointers, unsigned Alignment,
+                        LLVMValueRef Mask) {
+  unwrap(B)->CreateMaskedScatter(unwrap(Data), unwrap(Pointers), Align(Alignment), unwrap(Mask));
+}
+
+void ocl_lifetime_start(LLVMBuilderRef B, LLVMValueRef Slot) { unwrap(B)->CreateLifetimeStart(unwrap(Slot)); }
+
+void ocl_lifetime_end(LLVMBuilderRef B, LLVMValueRef Slot) { unwrap(B)->CreateLifetimeEnd(unwrap(Slot)); }
+}
