@@ -4,6 +4,7 @@ use std::ffi::c_char;
 use std::mem::ManuallyDrop;
 
 use inkwell::context::ContextRef;
+use inkwell::llvm_sys::LLVMAttributeFunctionIndex;
 pub use inkwell::llvm_sys::LLVMOpcode as Opcode;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
@@ -81,6 +82,23 @@ impl<'c> Builder<'c> {
     /// The module that is being added to, which its owner frees.
     pub fn module(&self) -> ManuallyDrop<Module<'c>> {
         ManuallyDrop::new(unsafe { Module::new(LLVMGetGlobalParent(self.function().value().0)) })
+    }
+
+    /// Whether the function is compiled with a target feature, such as `avx2`.
+    pub fn has_feature(&self, name: &str) -> bool {
+        let key = c"target-features";
+        let features = unsafe {
+            let (function, length) = (self.function().value().0, key.count_bytes() as u32);
+            let attribute =
+                LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, key.as_ptr(), length);
+            if attribute.is_null() {
+                return false;
+            }
+            let mut size = 0;
+            ffi::slice(LLVMGetStringAttributeValue(attribute, &mut size), size as usize)
+        };
+        let mut mentions = features.rsplit(|&byte| byte == b',');
+        mentions.find(|feature| feature.get(1..) == Some(name.as_bytes())).is_some_and(|last| last[0] == b'+')
     }
 
     /// Gives a value of this builder's context the lifetime of that context.
@@ -194,10 +212,14 @@ impl<'c> Builder<'c> {
 
     /// Calls `callee` by its own convention.
     pub fn call(&self, callee: Function<'c>, arguments: &[Value<'c>]) -> Call<'c> {
+        self.call_as(callee.value_type(), callee, arguments)
+    }
+
+    /// Likewise, with a `signature` that need not be the one in the callee's declaration.
+    pub fn call_as(&self, signature: Type<'c>, callee: Function<'c>, arguments: &[Value<'c>]) -> Call<'c> {
         let (list, count) = (arguments.as_ptr().cast_mut().cast(), arguments.len() as u32);
-        let signature = callee.value_type().0;
         let call = Call(Value::wrap(unsafe {
-            LLVMBuildCall2(self.raw(), signature, callee.value().0, list, count, UNNAMED)
+            LLVMBuildCall2(self.raw(), signature.0, callee.value().0, list, count, UNNAMED)
         }));
         call.set_convention(callee.convention());
         call

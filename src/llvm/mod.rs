@@ -16,6 +16,7 @@ mod call;
 mod diagnostic;
 mod ffi;
 mod flow;
+mod hints;
 pub mod legacy;
 mod metadata;
 mod module;
@@ -32,6 +33,7 @@ pub use call::Call;
 pub use diagnostic::{Location, Remark, Severity, demangle, diagnose, remark, remarks_wanted};
 #[cfg(llvm_18)]
 pub use ffi::Bytes;
+pub use hints::{Purity, keep_from_optimiser};
 pub use metadata::Node;
 pub use module::ModuleExt;
 pub use symbol::{Convention, Function, Symbol, SymbolKind};

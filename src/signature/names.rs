@@ -1,6 +1,7 @@
 //! Which names OpenCL C reserves, and who provides each. A pattern may hold one `*`.
 
-/// Work-item functions, barriers, collectives, images, pipes, enqueue, `printf` and CM-CL's hooks.
+/// Work-item functions, barriers, collectives, images, pipes, enqueue, `to_global` and its kin,
+/// `printf` and CM-CL's hooks.
 const RUNTIME: Names = Names(
     "get_work_dim get_global_size get_global_id get_global_offset get_global_linear_id get_local_size
      get_enqueued_local_size get_local_id get_local_linear_id get_num_groups get_group_id
@@ -11,7 +12,7 @@ const RUNTIME: Names = Names(
      __get_pipe_* is_valid_reserve_id
      __enqueue_kernel_* __get_kernel_*_impl enqueue_marker get_default_queue ndrange_1D ndrange_2D ndrange_3D
      retain_event release_event create_user_event is_valid_event set_user_event_status
-     capture_event_profiling_info printf __cmcl_*",
+     capture_event_profiling_info __to_global __to_local __to_private printf __cmcl_*",
 );
 
 /// The builtins that are functions of C's math library too.

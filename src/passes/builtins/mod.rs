@@ -8,16 +8,29 @@
 //!                                             ;           %y = bitcast <2 x float> %a to double
 //! ```
 //!
-//! A lowering never emits a call to another builtin, so `pocl-link` can rely on [`Pass::replaces`].
+//! A lowering never emits a call to a builtin that is not the runtime's, so `pocl-link` can rely on [`Pass::replaces`].
 
+mod atomics;
+mod bits;
 mod clspv;
 mod common;
+mod conversions;
+mod copies;
 mod expr;
+mod geometric;
+mod half;
+mod integer;
+mod locals;
 mod math;
+mod memory;
 mod overload;
+mod relational;
+mod rounding;
 mod scalars;
+mod shuffle;
 mod site;
 mod table;
+mod x86;
 
 use once_cell::sync::Lazy;
 
@@ -46,7 +59,18 @@ pub const INFO: PassInfo = PassInfo {
     },
 };
 
-const FAMILIES: &[&[Builtin]] = &[common::BUILTINS];
+const FAMILIES: &[&[Builtin]] = &[
+    atomics::BUILTINS,
+    bits::BUILTINS,
+    common::BUILTINS,
+    conversions::BUILTINS,
+    copies::BUILTINS,
+    geometric::BUILTINS,
+    integer::BUILTINS,
+    memory::BUILTINS,
+    relational::BUILTINS,
+    shuffle::BUILTINS,
+];
 
 static PORTABLE: Lazy<Table> = Lazy::new(|| Table::new(FAMILIES.iter().chain(math::FAMILIES).copied()));
 
@@ -56,7 +80,7 @@ struct Portable {
 
 impl Pass for Portable {
     fn run(&self, run: &Run) -> Result<bool> {
-        PORTABLE.run(run, Platform::of(run, self.math))
+        Ok(PORTABLE.run(run, Platform::of(run, self.math))? | locals::keep_shared(run))
     }
 
     fn replaces(&self, declaration: Function, run: &Run) -> bool {

@@ -1,6 +1,6 @@
 //! Families of overloads. Each maps a signature to its result type, or to none if it is not a member.
 
-use crate::signature::{Numeric, Pointer, Signature, SourceType};
+use crate::signature::{Numeric, Pointer, Scalar, Signature, SourceType};
 
 pub type Overloads = fn(&Signature) -> Option<SourceType>;
 
@@ -17,6 +17,11 @@ pub fn number(ty: &SourceType) -> Option<Numeric> {
 /// The parameters, if they are `COUNT` numbers.
 pub fn numbers<const COUNT: usize>(signature: &Signature) -> Option<[Numeric; COUNT]> {
     signature.parameters.iter().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
+}
+
+/// `size_t`, on some target.
+pub fn is_size(ty: &SourceType) -> bool {
+    matches!(ty, SourceType::Numeric(Numeric { scalar: Scalar::UInt | Scalar::ULong, lanes: 1 }))
 }
 
 pub fn pointer(ty: &SourceType) -> Option<&Pointer> {
@@ -42,6 +47,11 @@ pub fn uniform<const COUNT: usize>(signature: &Signature) -> Option<Numeric> {
 /// `COUNT` parameters of one floating-point type, which is the result's too.
 pub fn floats<const COUNT: usize>(signature: &Signature) -> Option<SourceType> {
     uniform::<COUNT>(signature).and_then(|ty| returns(ty, ty.scalar.is_float()))
+}
+
+/// `COUNT` parameters of one integer type, which is the result's too.
+pub fn integers<const COUNT: usize>(signature: &Signature) -> Option<SourceType> {
+    uniform::<COUNT>(signature).and_then(|ty| returns(ty, ty.scalar.is_integer()))
 }
 
 /// A number of any type, then more of that type or all of its element's.

@@ -3,7 +3,7 @@
 use std::ops::Index;
 
 use super::expr::{Expr, Operand};
-use crate::llvm::{Builder, Call, Family, FastMath, Target, Value};
+use crate::llvm::{Builder, Call, Family, FastMath, ModuleExt, Purity, Target, Type, Value};
 use crate::passes::Run;
 use crate::signature::{Numeric, Scalar, Signature, SourceType};
 
@@ -32,6 +32,11 @@ impl<'a> Platform<'a> {
     pub fn uses_libm(self) -> bool {
         let is_bare_cpu = self.target.family == Family::Cpu && !self.library_pending;
         self.math == MathMode::Libm || self.math == MathMode::Auto && is_bare_cpu
+    }
+
+    /// Whether LLVM's own SPIR-V back end follows, and not some consumer of SPIR.
+    pub fn is_spirv(self) -> bool {
+        self.target.architecture.starts_with("spirv")
     }
 
     pub fn is_x86(self) -> bool {
@@ -138,10 +143,27 @@ impl<'a> Site<'a> {
 
     /// Whether the caller is compiled with a target feature, such as `avx2`.
     pub fn has_feature(self, name: &str) -> bool {
-        let features = self.call.caller().string_attribute("target-features").unwrap_or_default();
-        features
-            .rsplit(',')
-            .find(|feature| feature.get(1..) == Some(name))
-            .is_some_and(|last| last.starts_with('+'))
+        self.builder.has_feature(name)
+    }
+
+    /// Calls a function that the runtime or the back end provides, declaring it if need be.
+    pub fn call_runtime(
+        self,
+        symbol: &str,
+        result: Type<'a>,
+        arguments: &[Value<'a>],
+        purity: Purity,
+    ) -> Value<'a> {
+        let signature = result.function(&Vec::from_iter(arguments.iter().map(|argument| argument.ty())));
+        let module = self.builder.module();
+        let callee = module.symbol(symbol).and_then(|symbol| symbol.as_function()).unwrap_or_else(|| {
+            let declaration = module.new_function(symbol, signature);
+            declaration.set_convention(self.call.convention());
+            declaration.describe_as(purity);
+            declaration
+        });
+        let call = self.builder.call_as(signature, callee, arguments);
+        call.ensure_debug_location();
+        call.value()
     }
 }

@@ -56,6 +56,24 @@ impl<'a> Expr<'a> {
         self.shuffle(self.with(self.value.ty().poison()), lanes)
     }
 
+    /// Splits a vector into vectors of `lanes` lanes. Lanes repeat to fill the last.
+    pub fn chunks(self, lanes: u32) -> impl Iterator<Item = Self> {
+        let chunk = move |first: u32| self.swizzle((first..first + lanes).map(|lane| lane % self.ty.lanes));
+        (0..self.ty.lanes).step_by(lanes as usize).map(chunk)
+    }
+
+    /// Joins vectors of one type, whose number is a power of two.
+    pub fn concatenate(mut parts: Vec<Self>) -> Self {
+        while parts.len() > 1 {
+            parts = parts.chunks(2).map(|pair| pair[0].shuffle(pair[1], 0..2 * pair[0].ty.lanes)).collect();
+        }
+        parts[0]
+    }
+
+    pub fn sum(self) -> Self {
+        self.reduce(|left, right| left + right)
+    }
+
     /// Whether this comparison holds in some lane.
     pub fn any(self) -> Self {
         self.reduce(|left, right| left | right)

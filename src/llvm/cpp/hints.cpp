@@ -1,0 +1,21 @@
+// What the optimiser is told about code that the passes add or protect.
+#include "glue.h"
+
+#include <llvm/IR/Instruction.h>
+#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+using namespace llvm;
+
+extern "C" {
+
+void ocl_append_to_compiler_used(LLVMModuleRef M, LLVMValueRef *Symbols, size_t Count) {
+  appendToCompilerUsed(*unwrap(M), ArrayRef(reinterpret_cast<GlobalValue **>(Symbols), Count));
+}
+
+void ocl_set_branch_weights(LLVMValueRef Branch, unsigned IfTrue, unsigned IfFalse) {
+  Instruction *I = unwrap<Instruction>(Branch);
+  I->setMetadata(LLVMContext::MD_prof, MDBuilder(I->getContext()).createBranchWeights(IfTrue, IfFalse));
+}
+}

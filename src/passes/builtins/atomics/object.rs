@@ -1,0 +1,98 @@
+//! The operations on an atomic object.
+
+use inkwell::AtomicOrdering::{self, *};
+use inkwell::AtomicRMWBinOp::{self, *};
+
+use super::order::{Scope, for_reading, for_writing, join, ordered};
+use crate::llvm::{Family, Synchronization};
+use crate::passes::builtins::expr::Expr;
+use crate::passes::builtins::site::Site;
+use crate::signature::Numeric;
+
+/// What a call's first argument points to. Floats move as integers, which every back end accepts.
+#[derive(Clone, Copy)]
+pub struct Object<'a> {
+    pub site: Site<'a>,
+    pub ty: Numeric,
+    pub order: AtomicOrdering,
+    pub scope: Scope,
+}
+
+impl<'a> Object<'a> {
+    pub fn load(self) -> Expr<'a> {
+        let Self { site: x, ty, order, scope } = self;
+        let zero = x.constant(ty, 0).as_unsigned();
+        let bits = ordered(x, for_reading(order), scope, |sync| {
+            // The SPIR-V back end makes plain accesses of atomic loads and stores.
+            if x.platform.is_spirv() {
+                x.builder.atomic_update(Or, x.value(0), zero.value, sync)
+            } else {
+                x.builder.atomic_load(zero.value.ty(), x.value(0), ty.size(), sync)
+            }
+        });
+        zero.with(bits).bitcast(ty.scalar)
+    }
+
+    pub fn store(self, value: Expr<'a>) {
+        let (x, order) = (self.site, for_writing(self.order));
+        if x.platform.is_spirv() {
+            Self { order, ..self }.exchange(value);
+        } else {
+            let bits = value.as_unsigned().value;
+            ordered(x, order, self.scope, |sync| {
+                x.builder.atomic_store(bits, x.value(0), self.ty.size(), sync)
+            });
+        }
+    }
+
+    pub fn exchange(self, value: Expr<'a>) -> Expr<'a> {
+        self.apply(Xchg, value.as_unsigned()).bitcast(self.ty.scalar)
+    }
+
+    /// Returns the old value.
+    pub fn update(self, operation: AtomicRMWBinOp, operand: Expr<'a>) -> Expr<'a> {
+        // SPIR-V needs extensions for these, and NVPTX has few of them and flushes denormals.
+        if self.ty.scalar.is_float() && matches!(self.site.family(), Family::Spir | Family::Nvptx) {
+            return self.retry(|old| match operation {
+                FAdd => old + operand,
+                FSub => old - operand,
+                FMin => old.min(operand),
+                _ => old.max(operand),
+            });
+        }
+        self.apply(operation, operand)
+    }
+
+    /// Returns the old value, and whether its bits were those of `expected`.
+    pub fn compare_exchange(
+        self,
+        expected: Expr<'a>,
+        new: Expr<'a>,
+        on_failure: AtomicOrdering,
+    ) -> [Expr<'a>; 2] {
+        let (x, on_failure) = (self.site, for_reading(on_failure));
+        let (expected, new) = (expected.as_unsigned(), new.as_unsigned());
+        let old = ordered(x, join(self.order, on_failure), self.scope, |sync: Synchronization| {
+            let on_failure = if sync.ordering == Monotonic { Monotonic } else { on_failure };
+            x.builder.compare_exchange(x.value(0), expected.value, new.value, sync, on_failure).0
+        });
+        [expected.with(old).bitcast(self.ty.scalar), expected.with(old).eq(expected)]
+    }
+
+    fn apply(self, operation: AtomicRMWBinOp, operand: Expr<'a>) -> Expr<'a> {
+        let x = self.site;
+        let update =
+            |sync: Synchronization| x.builder.atomic_update(operation, x.value(0), operand.value, sync);
+        operand.with(ordered(x, self.order, self.scope, update))
+    }
+
+    fn retry(self, change: impl FnOnce(Expr<'a>) -> Expr<'a>) -> Expr<'a> {
+        let first = Self { order: Monotonic, ..self }.load();
+        let last = self.site.builder.do_while(&[first.value], |guess| {
+            let guess = first.with(guess[0]);
+            let [old, succeeded] = self.compare_exchange(guess, change(guess), Monotonic);
+            (vec![old.value], (!succeeded).value)
+        });
+        first.with(last[0])
+    }
+}

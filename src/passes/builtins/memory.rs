@@ -1,0 +1,86 @@
+//! `vload<n>` and `vstore<n>`, and their forms for halves.
+
+use super::expr::Expr;
+use super::half::Codec;
+use super::overload::{is_size, number, parameters, pointee, returns};
+use super::rounding::Rounding;
+use super::site::Site;
+use super::table::Builtin;
+use crate::llvm::Value;
+use crate::signature::Scalar::{self, *};
+use crate::signature::{Numeric, Signature, SourceType};
+
+pub const BUILTINS: &[Builtin] =
+    &[Builtin::new("vload*", loads, load), Builtin::effect("vstore*", stores, store)];
+
+/// What follows `vload` or `vstore` in a name.
+struct Access {
+    lanes: u32,
+    /// Memory holds halves, and the program wider floats.
+    converts: bool,
+    /// The address is aligned for the whole vector, and three lanes take the room of four.
+    is_aligned: bool,
+}
+
+impl Access {
+    fn parse(name: &str) -> Option<Self> {
+        let (unrounded, rounding) = Rounding::split(name);
+        let form = unrounded.strip_prefix("vstore").or_else(|| name.strip_prefix("vload"))?;
+        let (width, converts, is_aligned) = match (form.strip_prefix("_half"), form.strip_prefix("a_half")) {
+            (Some(width), _) => (width, true, false),
+            (_, Some(width)) => (width, true, true),
+            _ => (form, false, false),
+        };
+        let lanes = Numeric::parse_width(width)?;
+        (converts || lanes > 1 && rounding.is_none()).then_some(Self { lanes, converts, is_aligned })
+    }
+
+    fn of(x: Site) -> Self {
+        Self::parse(x.name()).expect("the row accepted the name")
+    }
+
+    /// The element in memory, if `offset` and `pointer` suit this access.
+    fn element(&self, offset: &SourceType, pointer: &SourceType) -> Option<Scalar> {
+        let element = pointee(pointer).filter(|ty| is_size(offset) && !ty.is_vector())?.scalar;
+        (!self.converts || element == Half).then_some(element)
+    }
+
+    /// The address and its alignment.
+    fn locate<'a>(&self, element: Scalar, offset: Expr<'a>, base: Value<'a>) -> (Value<'a>, u32) {
+        let stride = if self.is_aligned { self.lanes.next_power_of_two() } else { self.lanes };
+        let (builder, element) = (offset.builder, element.with_lanes(1));
+        let address =
+            builder.element_address(element.ir_type(builder.context()), base, (offset * stride).value);
+        (address, if self.is_aligned { element.size() * stride } else { element.size() })
+    }
+}
+
+fn loads(signature: &Signature) -> Option<SourceType> {
+    let ([offset, pointer], access) = (parameters(signature)?, Access::parse(&signature.name)?);
+    let element = access.element(offset, pointer)?;
+    returns(if access.converts { Float } else { element }.with_lanes(access.lanes), true)
+}
+
+fn stores(signature: &Signature) -> Option<SourceType> {
+    let ([data, offset, pointer], access) = (parameters(signature)?, Access::parse(&signature.name)?);
+    let (data, element) = (number(data)?, access.element(offset, pointer)?);
+    let fits = if access.converts { matches!(data.scalar, Float | Double) } else { data.scalar == element };
+    (fits && data.lanes == access.lanes).then_some(SourceType::Void)
+}
+
+fn load(x: Site) -> Expr {
+    let access = Access::of(x);
+    let stored = if access.converts { UShort.with_lanes(access.lanes) } else { x.result_type() };
+    let (address, alignment) = access.locate(stored.scalar, x[0], x.value(1));
+    let loaded =
+        Expr::new(x.builder, x.builder.load(stored.ir_type(x.builder.context()), address, alignment), stored);
+    if access.converts { Codec::for_storage(x).decode(loaded) } else { loaded }
+}
+
+fn store(x: Site) {
+    let access = Access::of(x);
+    let stored =
+        if access.converts { Codec::for_storage(x).encode(x[0], Rounding::of_name(x.name())) } else { x[0] };
+    let (address, alignment) = access.locate(stored.ty.scalar, x[1], x.value(2));
+    x.builder.store(stored.value, address, alignment);
+}

@@ -1,0 +1,89 @@
+//! The relational functions.
+
+use inkwell::FloatPredicate::{self, *};
+
+use super::expr::Expr;
+use super::overload::{numbers, returns, uniform};
+use super::site::Site;
+use super::table::Builtin;
+use crate::llvm::Family;
+use crate::signature::Scalar::*;
+use crate::signature::{Signature, SourceType};
+
+pub const BUILTINS: &[Builtin] = &[
+    Builtin::new("isequal", test::<2>, |x| compare(x, OEQ)),
+    Builtin::new("isnotequal", test::<2>, |x| compare(x, UNE)),
+    Builtin::new("isgreater", test::<2>, |x| compare(x, OGT)),
+    Builtin::new("isgreaterequal", test::<2>, |x| compare(x, OGE)),
+    Builtin::new("isless", test::<2>, |x| compare(x, OLT)),
+    Builtin::new("islessequal", test::<2>, |x| compare(x, OLE)),
+    Builtin::new("islessgreater", test::<2>, |x| compare(x, ONE)),
+    Builtin::new("isordered", test::<2>, |x| compare(x, ORD)),
+    Builtin::new("isunordered", test::<2>, |x| compare(x, UNO)),
+    Builtin::new("isfinite", test::<1>, |x| classify(x, |magnitude, infinity| magnitude.lt(infinity))),
+    Builtin::new("isinf", test::<1>, |x| classify(x, |magnitude, infinity| magnitude.eq(infinity))),
+    Builtin::new("isnan", test::<1>, |x| classify(x, |magnitude, infinity| magnitude.gt(infinity))),
+    Builtin::new("isnormal", test::<1>, |x| {
+        let least = x[0].like(x[0].ty.scalar.least_normal()).as_signed();
+        classify(x, |magnitude, infinity| magnitude.ge(least) & magnitude.lt(infinity))
+    }),
+    Builtin::new("signbit", test::<1>, |x| truth(x, x[0].sign_bit())),
+    Builtin::new("any", signs, |x| match sign_bits(x) {
+        Some(bits) => truth(x, bits.ne(0)),
+        None => truth(x, x[0].reduce(|a, b| a | b).sign_bit()),
+    }),
+    Builtin::new("all", signs, |x| match sign_bits(x) {
+        Some(bits) => truth(x, bits.eq((1 << x[0].ty.lanes) - 1)),
+        None => truth(x, x[0].reduce(|a, b| a & b).sign_bit()),
+    }),
+    Builtin::new(
+        "bitselect",
+        |signature| uniform::<3>(signature).map(SourceType::Numeric),
+        |x| {
+            let [a, b, mask] = [x[0], x[1], x[2]].map(Expr::as_unsigned);
+            (a ^ ((a ^ b) & mask)).bitcast(x[0].ty.scalar)
+        },
+    ),
+    Builtin::new("select", selection, |x| {
+        if x[2].ty.is_vector() { x[2].sign_bit() } else { x[2].ne(0) }.select(x[1], x[0])
+    }),
+];
+
+/// Floats give an `int`, or a vector of integers as wide as their lanes.
+fn test<const COUNT: usize>(signature: &Signature) -> Option<SourceType> {
+    let ty = uniform::<COUNT>(signature)?;
+    returns(if ty.is_vector() { ty.scalar.signed() } else { Int }.with_lanes(ty.lanes), ty.scalar.is_float())
+}
+
+fn signs(signature: &Signature) -> Option<SourceType> {
+    returns(Int.with_lanes(1), uniform::<1>(signature)?.scalar.is_signed_int())
+}
+
+fn selection(signature: &Signature) -> Option<SourceType> {
+    let [a, b, mask] = numbers(signature)?;
+    let fits = mask.scalar.is_integer() && mask.lanes == a.lanes && mask.scalar.bits() == a.scalar.bits();
+    returns(a, a == b && fits)
+}
+
+/// True is 1 in a scalar, and -1 in a vector.
+fn truth<'a>(x: Site<'a>, holds: Expr<'a>) -> Expr<'a> {
+    if holds.ty.is_vector() { holds.to_mask(x.result_type().scalar) } else { holds.convert(Int) }
+}
+
+fn compare(x: Site, predicate: FloatPredicate) -> Expr {
+    truth(x, x[0].promoted().compare_floats(predicate, x[1].promoted()))
+}
+
+/// Tests the bits, which works for `half` everywhere, and whatever a device does with denormals.
+fn classify<'a>(x: Site<'a>, test: impl FnOnce(Expr<'a>, Expr<'a>) -> Expr<'a>) -> Expr<'a> {
+    let bits = x[0].as_signed();
+    truth(x, test(bits & bits.ty.scalar.greatest(), x[0].like(f64::INFINITY).as_signed()))
+}
+
+/// One bit for each lane, which CPUs collect in one instruction.
+fn sign_bits(x: Site) -> Option<Expr> {
+    (x.family() == Family::Cpu && x[0].ty.is_vector()).then(|| {
+        let packed = x.builder.bitcast(x[0].sign_bit().value, x.builder.int_type(x[0].ty.lanes));
+        Expr::new(x.builder, x.builder.resize(packed, x.builder.int_type(32), false), Int.with_lanes(1))
+    })
+}
