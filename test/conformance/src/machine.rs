@@ -21,7 +21,7 @@ const MACHINES: &[Machine] = &[
     Machine { name: "haswell", flags: &["--target=x86_64-linux-gnu", "-march=haswell"], launcher: &["env"] },
     Machine {
         name: "aarch64",
-        flags: &["--target=aarch64-linux-gnu"],
+        flags: &["--target=aarch64-linux-gnu", "-Xclang", "-cl-ext=+all"],
         launcher: &["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"],
     },
 ];
