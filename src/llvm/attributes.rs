@@ -52,7 +52,7 @@ impl Effects {
     /// Waits for other threads, so it must not be copied into branches.
     pub const CONVERGENT: Self = Self { flags: &["convergent", "nounwind"], memory: None };
 
-    fn give_to(self, function: Function) {
+    pub fn give_to(self, function: Function) {
         for flag in self.flags {
             let kind = Attribute::get_named_enum_kind_id(flag);
             let attribute = function.ty().context().create_enum_attribute(kind, 0);

@@ -1,11 +1,12 @@
 //! What the optimiser is told about code that the passes add or protect.
 
-use inkwell::attributes::{Attribute, AttributeLoc};
+use std::ffi::CStr;
+
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::*;
 use inkwell::module::Module;
 
-use super::{Builder, Function, Symbol, Value};
+use super::{Builder, Node, Symbol, Value};
 
 unsafe extern "C" {
     fn ocl_append_to_compiler_used(module: LLVMModuleRef, symbols: *const LLVMValueRef, count: usize);
@@ -18,26 +19,10 @@ pub fn keep_from_optimiser(module: &Module, symbols: &[Symbol]) {
     unsafe { ocl_append_to_compiler_used(module.as_mut_ptr(), raw.as_ptr(), raw.len()) }
 }
 
-/// What a function of the runtime does.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Purity {
-    /// It touches no memory, and returns.
-    Pure,
-    /// It may wait for other work-items, or order memory.
-    Synchronizes,
-}
-
-impl Function<'_> {
-    /// Gives a declaration the attributes that clang gives a builtin.
-    pub fn describe_as(self, purity: Purity) {
-        let pure: &[&str] = if purity == Purity::Pure { &["willreturn", "memory"] } else { &[] };
-        for name in ["convergent", "nounwind"].iter().chain(pure) {
-            // As the value of `memory`, 0 is `none`.
-            let attribute =
-                self.ty().context().create_enum_attribute(Attribute::get_named_enum_kind_id(name), 0);
-            self.inkwell().add_attribute(AttributeLoc::Function, attribute);
-        }
-    }
+/// Adds `!{ptr @symbol}` to the named metadata `list`.
+pub fn add_to_list(module: &Module, list: &CStr, symbol: Symbol) {
+    let entry = Node::tuple(symbol.ty().context(), &[Node(symbol.value())]);
+    unsafe { LLVMAddNamedMetadataOperand(module.as_mut_ptr(), list.as_ptr(), entry.0.0) }
 }
 
 impl<'c> Builder<'c> {

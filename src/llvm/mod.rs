@@ -33,7 +33,7 @@ pub use call::Call;
 pub use diagnostic::{Location, Remark, Severity, demangle, diagnose, remark, remarks_wanted};
 #[cfg(llvm_18)]
 pub use ffi::Bytes;
-pub use hints::{Purity, keep_from_optimiser};
+pub use hints::{add_to_list, keep_from_optimiser};
 pub use metadata::Node;
 pub use module::ModuleExt;
 pub use symbol::{Convention, Function, Symbol, SymbolKind};

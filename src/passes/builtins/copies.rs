@@ -7,7 +7,8 @@ use super::expr::Expr;
 use super::overload::{is_size, parameters, pointee, pointer};
 use super::site::Site;
 use super::table::Builtin;
-use crate::llvm::{Purity, Type, Value};
+use crate::llvm::attributes::Effects;
+use crate::llvm::{Type, Value};
 use crate::signature::Scalar::*;
 use crate::signature::{Signature, SourceType, Space};
 
@@ -16,7 +17,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::opaque("async_work_group_strided_copy", copies::<2>, copy),
     Builtin::effect("wait_group_events", waits, |x| {
         let void = Type::void(x.builder.context());
-        x.call_runtime("_Z7barrierj", void, &[x.builder.i32(ALL_MEMORY)], Purity::Synchronizes);
+        x.call_runtime("_Z7barrierj", void, &[x.builder.i32(ALL_MEMORY)], Effects::CONVERGENT);
     }),
     // It is only a hint.
     Builtin::effect("prefetch", prefetches, |_| {}),
@@ -56,7 +57,7 @@ fn prefetches(signature: &Signature) -> Option<SourceType> {
 fn place_in_group<'a>(x: Site<'a>, size: Expr<'a>) -> (Expr<'a>, Expr<'a>) {
     let ask = |symbol| {
         [0, 1, 2].map(|axis| {
-            size.with(x.call_runtime(symbol, size.value.ty(), &[x.builder.i32(axis)], Purity::Pure))
+            size.with(x.call_runtime(symbol, size.value.ty(), &[x.builder.i32(axis)], Effects::PURE))
         })
     };
     let (id, extent) = (ask("_Z12get_local_idj"), ask("_Z14get_local_sizej"));

@@ -16,11 +16,11 @@ mod clspv;
 mod common;
 mod conversions;
 mod copies;
+mod cpu;
 mod expr;
 mod geometric;
 mod half;
 mod integer;
-mod locals;
 mod math;
 mod memory;
 mod overload;
@@ -80,7 +80,7 @@ struct Portable {
 
 impl Pass for Portable {
     fn run(&self, run: &Run) -> Result<bool> {
-        Ok(PORTABLE.run(run, Platform::of(run, self.math))? | locals::keep_shared(run))
+        Ok(PORTABLE.run(run, Platform::of(run, self.math))? | cpu::repair(run))
     }
 
     fn replaces(&self, declaration: Function, run: &Run) -> bool {

@@ -3,7 +3,8 @@
 use std::ops::Index;
 
 use super::expr::{Expr, Operand};
-use crate::llvm::{Builder, Call, Family, FastMath, ModuleExt, Purity, Target, Type, Value};
+use crate::llvm::attributes::Effects;
+use crate::llvm::{Builder, Call, Family, FastMath, ModuleExt, Target, Type, Value};
 use crate::passes::Run;
 use crate::signature::{Numeric, Scalar, Signature, SourceType};
 
@@ -152,14 +153,14 @@ impl<'a> Site<'a> {
         symbol: &str,
         result: Type<'a>,
         arguments: &[Value<'a>],
-        purity: Purity,
+        effects: Effects,
     ) -> Value<'a> {
         let signature = result.function(&Vec::from_iter(arguments.iter().map(|argument| argument.ty())));
         let module = self.builder.module();
         let callee = module.symbol(symbol).and_then(|symbol| symbol.as_function()).unwrap_or_else(|| {
             let declaration = module.new_function(symbol, signature);
             declaration.set_convention(self.call.convention());
-            declaration.describe_as(purity);
+            effects.give_to(declaration);
             declaration
         });
         let call = self.builder.call_as(signature, callee, arguments);

@@ -2,7 +2,8 @@
 
 use inkwell::AtomicOrdering::{self, *};
 
-use crate::llvm::{Family, Purity, Synchronization, Type};
+use crate::llvm::attributes::Effects;
+use crate::llvm::{Family, Synchronization, Type};
 use crate::passes::builtins::site::Site;
 
 #[derive(Clone, Copy)]
@@ -100,7 +101,7 @@ fn spirv_fence(x: Site, ordering: AtomicOrdering, scope: Scope) {
     };
     let operands = [4 - scope as u32, semantics | WORKGROUP_CROSS_WORKGROUP_AND_IMAGE_MEMORY];
     let (void, operands) = (Type::void(x.builder.context()), operands.map(|operand| x.builder.i32(operand)));
-    x.call_runtime("__spirv_MemoryBarrier", void, &operands, Purity::Synchronizes);
+    x.call_runtime("__spirv_MemoryBarrier", void, &operands, Effects::CONVERGENT);
 }
 
 /// Lets `access` emit an atomic operation that has this order and scope. The back ends for NVPTX and

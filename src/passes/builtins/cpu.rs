@@ -1,0 +1,49 @@
+//! Two faults in what clang emits for OpenCL on a CPU. Each repair returns whether the module changed.
+
+use crate::llvm::{Convention, Family, ModuleExt, Symbol, SymbolKind, add_to_list, keep_from_optimiser};
+use crate::passes::Run;
+
+pub fn repair(run: &Run) -> bool {
+    run.target.family == Family::Cpu && keep_locals_shared(run) | make_kernels_callable(run)
+}
+
+/// `local` variables are plain internal globals. The optimiser moves one that a single function uses
+/// onto that function's stack, where each work-item has its own.
+fn keep_locals_shared(run: &Run) -> bool {
+    let exposed: Vec<_> =
+        run.module.symbols().filter(|&symbol| is_local_memory(symbol) && is_exposed(symbol)).collect();
+    if !exposed.is_empty() {
+        keep_from_optimiser(run.module, &exposed);
+    }
+    !exposed.is_empty()
+}
+
+/// No other variable of OpenCL C starts out undefined.
+fn is_local_memory(symbol: Symbol) -> bool {
+    symbol.kind() == SymbolKind::Variable
+        && symbol.is_local()
+        && !symbol.global().is_constant()
+        && symbol.operand(0).is_some_and(|initializer| initializer.is_undefined())
+}
+
+fn is_exposed(symbol: Symbol) -> bool {
+    symbol.is_used() && !symbol.final_users().any(|user| user.as_symbol().is_some_and(Symbol::is_reserved))
+}
+
+/// The back ends for Arm and RISC-V stop at the `spir_kernel` convention, which others take to mean
+/// C's. There `!opencl.kernels` marks the kernels instead.
+fn make_kernels_callable(run: &Run) -> bool {
+    if !["aarch64", "arm", "thumb", "riscv"].iter().any(|start| run.target.architecture.starts_with(start)) {
+        return false;
+    }
+    let kernels: Vec<_> =
+        run.module.functions().filter(|function| function.convention() == Convention::SPIR_KERNEL).collect();
+    for kernel in &kernels {
+        kernel.set_convention(Convention::C);
+        kernel.calls().for_each(|call| call.set_convention(Convention::C));
+        if !kernel.is_declaration() {
+            add_to_list(run.module, c"opencl.kernels", kernel.symbol());
+        }
+    }
+    !kernels.is_empty()
+}
