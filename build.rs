@@ -17,6 +17,9 @@ fn main() {
     }
     println!("cargo::rustc-env=OCL_LLVM_MAJOR={major}");
 
+    // The host keeps pointers to the plugin's options until it exits.
+    println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
+
     compile_glue(&llvm, major);
     write_linker_scripts(&llvm, major);
 }

@@ -1,7 +1,8 @@
 //! `passes.toml`: the built-in one, with a user's laid over it.
 
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::File;
+use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
@@ -11,6 +12,8 @@ use toml::de::{DeTable, DeValue};
 
 use super::{options, registry, syntax};
 use crate::passes::{Options, PassInfo};
+
+const MAX_BYTES: u64 = 1 << 20;
 
 static BUILT_IN: Lazy<Config> = Lazy::new(|| {
     let mut config = Config::default();
@@ -61,8 +64,7 @@ impl Config {
     pub fn load(user_file: Option<&Path>) -> Result<Self, String> {
         let mut config = BUILT_IN.clone();
         if let Some(path) = user_file {
-            let text = fs::read_to_string(path)
-                .map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
+            let text = read(path).map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
             config.apply(&text, path.parent().unwrap_or(path)).map_err(|(span, cause)| {
                 let line = 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
                 format!("{}:{line}: {cause}", path.display())
@@ -121,6 +123,11 @@ impl Config {
         *stage = Invocation::parse_all(passes.iter().copied(), folder)?;
         Ok(())
     }
+}
+
+fn read(path: &Path) -> io::Result<String> {
+    let text = io::read_to_string(File::open(path)?.take(MAX_BYTES + 1))?;
+    if text.len() as u64 > MAX_BYTES { Err(io::Error::other("it is larger than 1 MiB")) } else { Ok(text) }
 }
 
 /// A value, or each value of an array, as a pipeline string would spell it.

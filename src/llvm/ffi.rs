@@ -73,6 +73,9 @@ unsafe extern "C" {
     pub fn ocl_alloca_address_space(module: LLVMModuleRef) -> u32;
     pub fn ocl_symbol(module: LLVMModuleRef, name: Bytes) -> LLVMValueRef;
     pub fn ocl_erase_symbol(symbol: LLVMValueRef);
+    pub fn ocl_erase_all_symbols(module: LLVMModuleRef);
+    pub fn ocl_make_external(symbol: LLVMValueRef);
+    pub fn ocl_undefine(symbol: LLVMValueRef) -> LLVMValueRef;
     pub fn ocl_aliased_object(symbol: LLVMValueRef) -> LLVMValueRef;
     pub fn ocl_move_function_to_end(function: LLVMValueRef);
     pub fn ocl_set_named_metadata(
@@ -91,6 +94,11 @@ unsafe extern "C" {
     pub fn ocl_fast_math_flags(value: LLVMValueRef) -> u32;
     pub fn ocl_set_builder_fast_math(builder: LLVMBuilderRef, flags: u32);
     pub fn ocl_set_sync_scope(atomic: LLVMValueRef, name: Bytes);
+}
+
+// bitcode.cpp
+unsafe extern "C" {
+    pub fn ocl_write_lean_bitcode(module: LLVMModuleRef) -> LLVMMemoryBufferRef;
 }
 
 // transfer.cpp
@@ -114,8 +122,16 @@ unsafe extern "C" {
     pub fn ocl_copier_free(copier: *mut c_void);
     pub fn ocl_copier_declare(copier: *mut c_void, symbol: LLVMValueRef, same_kind: bool) -> LLVMValueRef;
     pub fn ocl_copier_define(copier: *mut c_void, symbol: LLVMValueRef);
+    pub fn ocl_copier_list(
+        copier: *mut c_void,
+        list: LLVMValueRef,
+        entries: *const LLVMValueRef,
+        count: usize,
+    );
     pub fn ocl_copier_metadata(copier: *mut c_void, node: LLVMValueRef) -> LLVMValueRef;
     pub fn ocl_copier_finish(copier: *mut c_void, from: LLVMModuleRef);
+    pub fn ocl_has_named_structs(module: LLVMModuleRef) -> bool;
+    pub fn ocl_relocate(symbol: LLVMValueRef, into: LLVMModuleRef);
     pub fn ocl_mover_new(into: LLVMModuleRef) -> *mut c_void;
     pub fn ocl_mover_free(mover: *mut c_void);
     pub fn ocl_mover_move(mover: *mut c_void, from: LLVMModuleRef) -> Outcome;

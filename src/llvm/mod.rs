@@ -20,6 +20,7 @@ mod hints;
 pub mod legacy;
 mod metadata;
 mod module;
+mod mover;
 mod symbol;
 pub mod tables;
 mod target;
@@ -35,10 +36,11 @@ pub use diagnostic::{Location, Remark, Severity, demangle, diagnose, remark, rem
 pub use ffi::Bytes;
 pub use hints::{add_to_list, keep_from_optimiser};
 pub use metadata::Node;
-pub use module::ModuleExt;
+pub use module::{COMPILE_UNITS, MODULE_FLAGS, ModuleExt};
+pub use mover::{Mover, is_plain};
 pub use symbol::{Convention, Function, Symbol, SymbolKind};
 pub use target::{Family, Target};
-pub use transfer::{Copier, Mover, SourceFile, read_bitcode, write_bitcode};
+pub use transfer::{Copier, SourceFile, read_bitcode, write_bitcode, write_lean_bitcode};
 pub use types::Type;
 pub use value::Value;
 

@@ -6,6 +6,9 @@ use inkwell::module::Module;
 use super::ffi::{self, Bytes};
 use super::{Function, Node, Symbol, Type, Value, linked_list};
 
+pub const COMPILE_UNITS: &str = "llvm.dbg.cu";
+pub const MODULE_FLAGS: &str = "llvm.module.flags";
+
 pub trait ModuleExt<'c> {
     fn functions(&self) -> impl Iterator<Item = Function<'c>>;
 
@@ -17,8 +20,7 @@ pub trait ModuleExt<'c> {
     /// Adds an external declaration. LLVM appends a number if the name is taken.
     fn new_function(&self, name: &str, ty: Type<'c>) -> Function<'c>;
 
-    /// Keeps `symbol` from the optimiser, in a module that has no such `list` (`llvm.used`) yet.
-    fn start_used_list(&self, list: &str, symbol: Symbol<'c>);
+    fn erase_all_symbols(&self);
 
     fn named_metadata_names(&self) -> Vec<String>;
 
@@ -62,18 +64,8 @@ impl<'c> ModuleExt<'c> for Module<'c> {
         Function(Symbol(function))
     }
 
-    #[allow(deprecated, reason = "LLVM 16 has no replacement for `LLVMConstArray`")]
-    fn start_used_list(&self, list: &str, symbol: Symbol<'c>) {
-        let pointer = Type::pointer(self.get_context(), 0).0;
-        let variable = unsafe {
-            let entries = LLVMConstArray(pointer, &mut LLVMConstPointerCast(symbol.value().0, pointer), 1);
-            let variable = LLVMAddGlobal(self.as_mut_ptr(), LLVMTypeOf(entries), c"".as_ptr());
-            LLVMSetInitializer(variable, entries);
-            Symbol(Value::wrap(variable))
-        };
-        variable.set_name(list);
-        variable.global().set_linkage(inkwell::module::Linkage::Appending);
-        variable.global().set_section(Some("llvm.metadata"));
+    fn erase_all_symbols(&self) {
+        unsafe { ffi::ocl_erase_all_symbols(self.as_mut_ptr()) }
     }
 
     fn named_metadata_names(&self) -> Vec<String> {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::ops::Deref;
 
 use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::llvm_sys::LLVMAttributeFunctionIndex;
 use inkwell::llvm_sys::comdat::LLVMSetComdat;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::LLVMGetSubprogram;
@@ -95,21 +96,7 @@ impl<'c> Symbol<'c> {
     /// Like [`Self::references`], but with the compound constants that lead to them too.
     pub fn constants(self) -> Vec<Value<'c>> {
         let body = self.as_function().into_iter().flat_map(Function::instructions);
-        let (mut found, mut seen, mut pending) = (Vec::new(), HashSet::new(), Vec::new());
-        for operand in self.operands().chain(body.flat_map(Value::operands)) {
-            pending.push(operand);
-            while let Some(value) = pending.pop() {
-                let is_symbol = value.as_symbol().is_some();
-                let matters = is_symbol || value.is_constant() && value.operand(0).is_some();
-                if matters && seen.insert(value) {
-                    found.push(value);
-                    if !is_symbol {
-                        pending.extend(value.operands().rev());
-                    }
-                }
-            }
-        }
-        found
+        constants_within(self.operands().chain(body.flat_map(Value::operands)))
     }
 
     /// The calls that have this symbol as their callee, and not merely as an argument.
@@ -131,6 +118,21 @@ impl<'c> Symbol<'c> {
         }
     }
 
+    /// Lets other modules refer to a definition, and keeps the optimiser from dropping it.
+    pub fn export(self) {
+        match self.global().get_linkage() {
+            Linkage::LinkOnceAny => self.global().set_linkage(Linkage::WeakAny),
+            Linkage::LinkOnceODR => self.global().set_linkage(Linkage::WeakODR),
+            Linkage::Internal | Linkage::Private => unsafe { ffi::ocl_make_external(self.0.0) },
+            _ => {}
+        }
+    }
+
+    /// Turns a definition into an external declaration, which for an alias is a new symbol.
+    pub fn undefine(self) -> Self {
+        Self(Value::wrap(unsafe { ffi::ocl_undefine(self.0.0) }))
+    }
+
     /// Turns a declaration into a definition that must never be used.
     pub fn define_as_stub(self) {
         match self.as_function() {
@@ -148,6 +150,42 @@ impl<'c> Symbol<'c> {
     pub fn erase(self) {
         assert!(!self.is_used(), "erasing {}, which is still used", self.name());
         unsafe { ffi::ocl_erase_symbol(self.0.0) }
+    }
+}
+
+impl<'c> Value<'c> {
+    /// The symbols that this constant is or holds, each once, in order.
+    pub fn symbols_within(self) -> Vec<Symbol<'c>> {
+        constants_within([self]).into_iter().filter_map(Value::as_symbol).collect()
+    }
+}
+
+/// The symbols and compound constants among or inside `values`.
+fn constants_within<'c>(values: impl IntoIterator<Item = Value<'c>>) -> Vec<Value<'c>> {
+    let (mut found, mut seen, mut pending) = (Vec::new(), HashSet::new(), Vec::new());
+    for outermost in values {
+        pending.push(outermost);
+        while let Some(value) = pending.pop() {
+            let is_symbol = value.as_symbol().is_some();
+            let matters = is_symbol || value.is_constant() && value.operand(0).is_some();
+            if matters && seen.insert(value) {
+                found.push(value);
+                if !is_symbol {
+                    pending.extend(value.operands().rev());
+                }
+            }
+        }
+    }
+    found
+}
+
+impl Call<'_> {
+    /// Takes `noinline` off the call. Returns whether it was there.
+    pub fn allow_inlining(self) -> bool {
+        let (place, never) = (LLVMAttributeFunctionIndex, Attribute::get_named_enum_kind_id("noinline"));
+        let was_there = !unsafe { LLVMGetCallSiteEnumAttribute(self.0.0, place, never) }.is_null();
+        unsafe { LLVMRemoveCallSiteEnumAttribute(self.0.0, place, never) };
+        was_there
     }
 }
 

@@ -1,7 +1,6 @@
-//! Reading modules, and carrying definitions from one module to another.
+//! Reading and writing modules, and copying definitions from one to another.
 
 use std::ffi::c_void;
-use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::ptr::null_mut;
 
@@ -20,6 +19,27 @@ pub fn read_bitcode<'c>(context: ContextRef<'c>, data: &[u8], name: &str) -> Res
         .result()?;
     // SAFETY: the reader succeeded, and handed the module over.
     Ok(unsafe { Module::new(module) })
+}
+
+const MAX_GIBIBYTES: usize = 1;
+/// LLVM's parser takes stack for each level.
+const MAX_NESTING: usize = 256;
+
+/// The depth of the brackets in IR text, outside strings and comments.
+fn nesting(text: &[u8]) -> usize {
+    let (mut depth, mut deepest, mut skip_to) = (0_usize, 0, None);
+    for &byte in text {
+        match (skip_to, byte) {
+            (Some(end), _) => skip_to = (byte != end).then_some(end),
+            (None, b'"') => skip_to = Some(b'"'),
+            (None, b';') => skip_to = Some(b'\n'),
+            (None, b'(' | b'[' | b'{' | b'<') => depth += 1,
+            (None, b')' | b']' | b'}' | b'>') => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        deepest = deepest.max(depth);
+    }
+    deepest
 }
 
 /// A bitcode or text file, in a context of its own so that it leaves no trace in the host's.
@@ -42,12 +62,18 @@ impl SourceFile {
         if data.is_empty() {
             return Err("the file is empty".to_owned());
         }
+        if data.len() > MAX_GIBIBYTES << 30 {
+            return Err(format!("the file is larger than {MAX_GIBIBYTES} GiB"));
+        }
         // Raw bitcode, and bitcode in a wrapper.
         if data.starts_with(b"BC\xC0\xDE") || data.starts_with(b"\xDE\xC0\x17\x0B") {
             unsafe { ffi::ocl_read_bitcode(context.raw(), Bytes::of(data), name, true, &mut module) }
                 .result()?;
         } else {
             let text = data.strip_prefix("\u{feff}".as_bytes()).unwrap_or(data);
+            if nesting(text) > MAX_NESTING {
+                return Err(format!("its brackets nest more than {MAX_NESTING} deep"));
+            }
             unsafe { ffi::ocl_read_text(context.raw(), Bytes::of(text), name, &mut module) }.result()?;
         }
         // SAFETY: the reader succeeded; `Self::module` never lends the module for longer than `self` lives.
@@ -70,6 +96,12 @@ pub fn write_bitcode(module: &Module) -> Vec<u8> {
     buffer_contents(&module.write_bitcode_to_memory()).to_vec()
 }
 
+/// Bitcode without what only slows down [`read_bitcode`].
+pub fn write_lean_bitcode(module: &Module) -> Vec<u8> {
+    // SAFETY: the writer hands over a new buffer.
+    buffer_contents(&unsafe { MemoryBuffer::new(ffi::ocl_write_lean_bitcode(module.as_mut_ptr())) }).to_vec()
+}
+
 impl Symbol<'_> {
     /// Reads the body of a function from a [`SourceFile`].
     pub fn materialize(self) -> Result<(), String> {
@@ -81,14 +113,15 @@ impl Symbol<'_> {
 /// counterpart before the definition is copied.
 pub struct Copier<'m, 'c> {
     raw: *mut c_void,
-    from: &'m Module<'c>,
+    pub from: &'m Module<'c>,
+    pub to: &'m Module<'c>,
 }
 
 impl<'m, 'c> Copier<'m, 'c> {
     pub fn new(from: &'m Module<'c>, to: &'m Module<'c>) -> Self {
         to.set_triple(&from.get_triple());
         to.set_data_layout(&from.get_data_layout());
-        Self { raw: unsafe { ffi::ocl_copier_new(from.as_mut_ptr(), to.as_mut_ptr()) }, from }
+        Self { raw: unsafe { ffi::ocl_copier_new(from.as_mut_ptr(), to.as_mut_ptr()) }, from, to }
     }
 
     /// An external declaration as the counterpart. That of an alias is a function or a variable.
@@ -106,6 +139,11 @@ impl<'m, 'c> Copier<'m, 'c> {
         unsafe { ffi::ocl_copier_define(self.raw, symbol.value().0) }
     }
 
+    /// Copies a list such as `llvm.used`, with only some of its `entries`.
+    pub fn list(&self, list: Symbol<'c>, entries: &[Value<'c>]) {
+        unsafe { ffi::ocl_copier_list(self.raw, list.value().0, entries.as_ptr().cast(), entries.len()) }
+    }
+
     pub fn metadata(&self, node: Node<'c>) -> Node<'c> {
         Node(Value::wrap(unsafe { ffi::ocl_copier_metadata(self.raw, node.0.0) }))
     }
@@ -119,30 +157,5 @@ impl<'m, 'c> Copier<'m, 'c> {
 impl Drop for Copier<'_, '_> {
     fn drop(&mut self) {
         unsafe { ffi::ocl_copier_free(self.raw) }
-    }
-}
-
-/// Moves whole modules into one, matching external symbols by name and struct types by shape.
-/// A declaration that a move defines is erased, and the definition takes its uses.
-pub struct Mover<'m, 'c> {
-    raw: *mut c_void,
-    into: std::marker::PhantomData<&'m Module<'c>>,
-}
-
-impl<'m, 'c> Mover<'m, 'c> {
-    pub fn new(into: &'m Module<'c>) -> Self {
-        Self { raw: unsafe { ffi::ocl_mover_new(into.as_mut_ptr()) }, into: std::marker::PhantomData }
-    }
-
-    /// `module` takes on the destination's triple and data layout.
-    pub fn absorb(&self, module: Module<'c>) -> Result<(), String> {
-        // SAFETY: the C++ side frees the module, so `inkwell` must not.
-        unsafe { ffi::ocl_mover_move(self.raw, ManuallyDrop::new(module).as_mut_ptr()) }.result()
-    }
-}
-
-impl Drop for Mover<'_, '_> {
-    fn drop(&mut self) {
-        unsafe { ffi::ocl_mover_free(self.raw) }
     }
 }

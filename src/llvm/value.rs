@@ -104,13 +104,18 @@ impl<'c> Value<'c> {
         Self::wrap(parent).as_function()
     }
 
+    fn operand_count(self) -> usize {
+        if self.is(LLVMIsAUser) { unsafe { LLVMGetNumOperands(self.0) as usize } } else { 0 }
+    }
+
     pub fn operands(self) -> impl DoubleEndedIterator<Item = Self> {
-        let count = if self.is(LLVMIsAUser) { unsafe { LLVMGetNumOperands(self.0) } } else { 0 };
-        (0..count as u32).filter_map(move |index| Self::optional(unsafe { LLVMGetOperand(self.0, index) }))
+        (0..self.operand_count() as u32)
+            .filter_map(move |index| Self::optional(unsafe { LLVMGetOperand(self.0, index) }))
     }
 
     pub fn operand(self, index: usize) -> Option<Self> {
-        self.operands().nth(index)
+        (index < self.operand_count())
+            .then(|| Self::optional(unsafe { LLVMGetOperand(self.0, index as u32) }))?
     }
 
     pub fn set_operand(self, index: usize, value: Self) {

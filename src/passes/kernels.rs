@@ -4,19 +4,35 @@ use std::collections::HashSet;
 
 use inkwell::module::Module;
 
-use crate::llvm::{Convention, Family, Function, ModuleExt, Node, Target};
+use crate::llvm::{Convention, Family, Function, ModuleExt, Node, Symbol, SymbolKind, Target, Value};
+
+/// Named metadata that marks kernels, beside their calling conventions.
+pub const KERNEL_LISTS: [&str; 2] = ["nvvm.annotations", "opencl.kernels"];
 
 /// The defined kernels, in module order.
 pub fn kernels<'c>(module: &Module<'c>) -> Vec<Function<'c>> {
     let is_kernel_annotation =
         |node: &Node| node.operands().iter().any(|key| key.as_string() == Some(b"kernel"));
-    let annotations = module.named_metadata("nvvm.annotations").into_iter().filter(is_kernel_annotation);
+    let [annotations, spir_kernels] = KERNEL_LISTS.map(|list| module.named_metadata(list));
+    let annotations = annotations.into_iter().filter(is_kernel_annotation);
     let listed: HashSet<_> = annotations
-        .chain(module.named_metadata("opencl.kernels"))
+        .chain(spir_kernels)
         .filter_map(|node| node.operands().first()?.as_constant()?.as_function())
         .collect();
     let is_kernel = |function: &Function<'c>| function.convention().is_kernel() || listed.contains(function);
     module.functions().filter(|function| !function.is_declaration()).filter(is_kernel).collect()
+}
+
+/// Newer clangs, and the SPIR-V translator, put a kernel's body in a function of its own.
+pub fn is_kernel_body(function: Function) -> bool {
+    ["__clang_ocl_kern_imp_", "_spirv_wrapped_"].iter().any(|prefix| function.name().contains(prefix))
+}
+
+/// Whether this is a `local` variable. On a CPU, only its lack of an initial value tells.
+pub fn is_work_group_variable(symbol: Symbol) -> bool {
+    let is_uninitialized = symbol.is_local() && symbol.operand(0).is_some_and(Value::is_undefined);
+    let space = symbol.ty().address_space();
+    symbol.kind() == SymbolKind::Variable && (space == Some(3) || space == Some(0) && is_uninitialized)
 }
 
 /// Whether the module comes from OpenCL or CM-CL source.

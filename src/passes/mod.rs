@@ -6,10 +6,13 @@ mod calls;
 pub mod cg_order;
 pub mod cmcl;
 mod error;
+pub mod extract_kernel;
 mod graph;
 mod kernels;
 pub mod link;
 mod options;
+pub mod split_globals;
+mod subset;
 
 use std::ffi::CStr;
 use std::sync::Arc;

@@ -8,6 +8,7 @@
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/IPO/FunctionImport.h>
 #include <llvm/Transforms/Utils/Local.h>
 #if LLVM_VERSION_MAJOR >= 17
 #include <llvm/TargetParser/Triple.h>
@@ -70,6 +71,26 @@ LLVMValueRef ocl_symbol(LLVMModuleRef M, Bytes Name) { return wrap(unwrap(M)->ge
 void ocl_erase_symbol(LLVMValueRef Symbol) {
   unwrap<GlobalValue>(Symbol)->removeDeadConstantUsers();
   unwrap<GlobalValue>(Symbol)->eraseFromParent();
+}
+
+void ocl_erase_all_symbols(LLVMModuleRef M) {
+  unwrap(M)->dropAllReferences();
+  while (!unwrap(M)->global_values().empty())
+    ocl_erase_symbol(wrap(&*unwrap(M)->global_values().begin()));
+}
+
+void ocl_make_external(LLVMValueRef Symbol) {
+  unwrap<GlobalValue>(Symbol)->setLinkage(GlobalValue::ExternalLinkage);
+  unwrap<GlobalValue>(Symbol)->setDSOLocal(false);
+}
+
+LLVMValueRef ocl_undefine(LLVMValueRef Symbol) {
+  GlobalValue *Definition = unwrap<GlobalValue>(Symbol);
+  std::string Name = Definition->getName().str();
+  Module *M = Definition->getParent();
+  if (!convertToDeclaration(*Definition))
+    ocl_erase_symbol(Symbol);
+  return wrap(M->getNamedValue(Name));
 }
 
 LLVMValueRef ocl_aliased_object(LLVMValueRef Symbol) { return wrap(unwrap<GlobalValue>(Symbol)->getAliaseeObject()); }

@@ -115,6 +115,8 @@ LLVMValueRef ocl_copier_declare(Copier *Self, LLVMValueRef Symbol, bool SameKind
     To = Variable;
   }
   To->setDSOLocal(false);
+  if (From->hasExternalWeakLinkage())
+    To->setLinkage(From->getLinkage());
   To->setVisibility(From->getVisibility());
   To->setUnnamedAddr(From->getUnnamedAddr());
   To->setThreadLocalMode(From->getThreadLocalMode());
@@ -151,6 +153,17 @@ void ocl_copier_define(Copier *Self, LLVMValueRef Symbol) {
   }
 }
 
+void ocl_copier_list(Copier *Self, LLVMValueRef List, LLVMValueRef *Entries, size_t Count) {
+  SmallVector<Constant *> Copies;
+  for (LLVMValueRef Entry : ArrayRef(Entries, Count))
+    Copies.push_back(Self->map(unwrap<Constant>(Entry)));
+  auto *From = unwrap<GlobalVariable>(List);
+  auto *Ty = ArrayType::get(From->getValueType()->getArrayElementType(), Count);
+  auto *To = new GlobalVariable(Self->To, Ty, From->isConstant(), From->getLinkage(), ConstantArray::get(Ty, Copies),
+                                From->getName(), nullptr, From->getThreadLocalMode(), From->getAddressSpace());
+  To->copyAttributesFrom(From);
+}
+
 LLVMValueRef ocl_copier_metadata(Copier *Self, LLVMValueRef Node) {
   MDNode *Copy = Self->map(cast<MDNode>(unwrap<MetadataAsValue>(Node)->getMetadata()));
   return wrap(MetadataAsValue::get(Copy->getContext(), Copy));
@@ -170,6 +183,25 @@ void ocl_copier_finish(Copier *Self, LLVMModuleRef From) {
     if (!Variables.empty())
       Copy->replaceGlobalVariables(MDTuple::get(Copy->getContext(), Variables));
     Self->To.getOrInsertNamedMetadata("llvm.dbg.cu")->addOperand(Copy);
+  }
+}
+
+bool ocl_has_named_structs(LLVMModuleRef M) { return !unwrap(M)->getIdentifiedStructTypes().empty(); }
+
+// Relinks a function or variable from its module's list into that of `Into`.
+void ocl_relocate(LLVMValueRef Symbol, LLVMModuleRef Into) {
+  unwrap<GlobalValue>(Symbol)->removeFromParent();
+  if (auto *F = dyn_cast<Function>(unwrap(Symbol))) {
+    unwrap(Into)->getFunctionList().push_back(F);
+#if LLVM_VERSION_MAJOR >= 18 && LLVM_VERSION_MAJOR <= 20
+    F->setIsNewDbgInfoFormat(unwrap(Into)->IsNewDbgInfoFormat);
+#endif
+  } else {
+#if LLVM_VERSION_MAJOR >= 17
+    unwrap(Into)->insertGlobalVariable(unwrap<GlobalVariable>(Symbol));
+#else
+    unwrap(Into)->getGlobalList().push_back(unwrap<GlobalVariable>(Symbol));
+#endif
   }
 }
 

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use crate::llvm::{Builder, Call, Convention, Family, Function, ModuleExt, Opcode, Type, Value};
 use crate::passes::calls::{Verdict, replace_calls};
+use crate::passes::kernels::is_work_group_variable;
 use crate::passes::{Error, Result, Run};
 use crate::signature::Space;
 
@@ -130,12 +131,7 @@ fn space_of(pointer: Value) -> Option<Space> {
         return Some(space);
     }
     if let Some(variable) = pointer.as_symbol() {
-        // Only `local` variables have no initial value.
-        return Some(if variable.operand(0).is_some_and(Value::is_undefined) {
-            Space::Local
-        } else {
-            Space::Global
-        });
+        return Some(if is_work_group_variable(variable) { Space::Local } else { Space::Global });
     }
     let kernel = pointer.parent_function()?;
     let index = kernel.parameters().position(|parameter| parameter == pointer)?;

@@ -33,7 +33,9 @@ pub fn check_target(program: &Module, library: &Module) -> Result<(), String> {
         (target.is_little_endian(), target.alloca_address_space, shapes)
     };
     let (our_layout, their_layout, context) = (layout(program), layout(library), program.get_context());
-    let both_stated = !our_layout.is_empty() && !their_layout.is_empty();
+    // Readers add a few entries even to a layout that is absent, but never the byte order.
+    let is_stated = |layout: &str| layout.split('-').any(|entry| entry.eq_ignore_ascii_case("e"));
+    let both_stated = is_stated(&our_layout) && is_stated(&their_layout);
     if both_stated && our_layout != their_layout && essentials(ours, context) != essentials(theirs, context) {
         return Err(format!("its data layout is {their_layout}, but the module's is {our_layout}"));
     }

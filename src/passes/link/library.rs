@@ -16,15 +16,15 @@ pub struct Library {
     stamp: Stamp,
     cache: Option<Cache>,
     source: Option<Source>,
-    /// Pieces for the cache to keep, with their names.
-    newly_cut: Vec<(Vec<u8>, Vec<u8>)>,
+    /// The pieces handed out, with their names, for the cache to keep.
+    used: Vec<(Vec<u8>, Vec<u8>)>,
 }
 
 impl Library {
     pub fn open(path: &Path, use_cache: bool) -> Result<Self> {
         let stamp = Stamp::of(path).map_err(|cause| unreadable(path, &cause.to_string()))?;
         let cache = use_cache.then(|| Cache::open(&stamp)).flatten();
-        Ok(Self { path: path.to_owned(), stamp, cache, source: None, newly_cut: Vec::new() })
+        Ok(Self { path: path.to_owned(), stamp, cache, source: None, used: Vec::new() })
     }
 
     /// Even a piece that was just cut is read back from bitcode, so the cache cannot change a result.
@@ -34,10 +34,11 @@ impl Library {
             Lookup::Absent => None,
             Lookup::Unknown => self.cut(name)?,
         };
-        let read = |bitcode: Vec<u8>| {
-            llvm::read_bitcode(context, &bitcode, "").map_err(|cause| unreadable(&self.path, &cause))
-        };
-        bitcode.map(read).transpose()
+        let Some(bitcode) = bitcode else { return Ok(None) };
+        let piece =
+            llvm::read_bitcode(context, &bitcode, "").map_err(|cause| unreadable(&self.path, &cause))?;
+        self.used.push((name.to_vec(), bitcode));
+        Ok(Some(piece))
     }
 
     /// The names that the library offers to others.
@@ -52,12 +53,9 @@ impl Library {
 
     fn cut(&mut self, name: &[u8]) -> Result<Option<Vec<u8>>> {
         let bitcode = self.source()?.cut(name).map_err(|cause| unreadable(&self.path, &cause))?;
-        if self.stamp.is_regular_file() && Stamp::of(&self.path).ok().as_ref() != Some(&self.stamp) {
+        if Stamp::of(&self.path).ok().as_ref() != Some(&self.stamp) {
             self.cache = None;
             return Err(unreadable(&self.path, "it changed during the link"));
-        }
-        if let (Some(bitcode), Some(_)) = (&bitcode, &self.cache) {
-            self.newly_cut.push((name.to_vec(), bitcode.clone()));
         }
         Ok(bitcode)
     }
@@ -85,7 +83,7 @@ impl Drop for Library {
                     .chain([Cache::key(HEADER)])
                     .collect()
             };
-            if let Err(cause) = cache.store(keys, &self.newly_cut) {
+            if let Err(cause) = cache.store(keys, &self.used) {
                 log::debug!("cannot cache {}: {cause}", self.path.display());
             }
         }

@@ -7,6 +7,7 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::module::{Linkage, Module};
 
 use super::compatibility::{differ_in_format_space, needs_thunk};
+use super::piece;
 use super::plan::{Binding, Plan};
 use crate::llvm::{Builder, Function, ModuleExt, Mover, Opcode, Symbol};
 use crate::passes::Result;
@@ -50,10 +51,9 @@ pub fn merge<'c>(program: &Module<'c>, plan: Plan<'c>) -> Result<bool> {
     plan.metadata.apply_to(program);
     let mover = Mover::new(program);
     let mut modules: Vec<_> = plan.pieces.into_iter().map(|piece| Some(piece.module)).collect();
-    plan.reached
-        .iter()
-        .filter_map(|&index| modules[index].take())
-        .try_for_each(|module| mover.absorb(module))?;
+    plan.reached.iter().filter_map(|&index| modules[index].take()).try_for_each(|module| {
+        if piece::is_plain(&module) { mover.absorb_plain(module) } else { mover.absorb(module) }
+    })?;
 
     let moved = |name: &[u8]| program.symbol(name).expect("the mover keeps the names of external symbols");
     for (stub, definition) in &stubs {
@@ -75,17 +75,14 @@ fn depart(symbol: Symbol, is_aux: bool, number: usize) -> Arrival {
     let global = symbol.global();
     // The loader finds an externally initialized variable by its name.
     let stays_visible = is_aux || !symbol.is_local() && symbol.is_externally_initialized();
-    let exported_as = stays_visible.then(|| match global.get_linkage() {
-        // The optimiser would drop these when unused.
-        Linkage::LinkOnceAny => Linkage::WeakAny,
-        Linkage::LinkOnceODR => Linkage::WeakODR,
-        linkage => linkage,
-    });
+    if stays_visible {
+        symbol.export()
+    } else {
+        symbol.internalize()
+    }
+    let exported_as = stays_visible.then(|| global.get_linkage());
     let arrival =
         Arrival { travel_name: format!("ocl.link.{number}"), name: symbol.raw_name().to_vec(), exported_as };
-    if !stays_visible {
-        symbol.internalize();
-    }
     symbol.set_name(&arrival.travel_name);
     global.set_linkage(Linkage::External);
     arrival

@@ -4,8 +4,7 @@ use std::collections::HashSet;
 
 use inkwell::module::Module;
 
-use super::piece::MODULE_FLAGS;
-use crate::llvm::{ModuleExt, Node};
+use crate::llvm::{MODULE_FLAGS, ModuleExt, Node};
 
 // A flag's behaviours, as the LangRef numbers them.
 const ERROR: u64 = 1;

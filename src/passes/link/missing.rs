@@ -30,7 +30,7 @@ pub fn may_stay_undefined(function: Function, link: &Link, run: &Run) -> bool {
         }
         Family::Spir => {
             names::is_builtin(name)
-                || ["__spirv_", "spirv.", "clspv."].iter().any(|start| name.starts_with(start))
+                || ["__spirv_", "__vc_", "spirv.", "clspv."].iter().any(|start| name.starts_with(start))
         }
         Family::Nvptx => matches!(&*symbol, "vprintf" | "__nvvm_reflect"),
         Family::Amdgpu => false,

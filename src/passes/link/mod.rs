@@ -24,6 +24,7 @@ use std::path::PathBuf;
 use wildmatch::WildMatch;
 
 use super::{Kind, Pass, PassInfo, Result, Run};
+use crate::llvm::Family;
 use library::Library;
 use plan::Plan;
 
@@ -73,6 +74,7 @@ impl Pass for Link {
         let mut changed = merge::merge(run.module, plan)?;
         changed |= address_casts::resolve(run)?;
         changed |= repairs::name_unnamed_functions(run.module);
+        changed |= run.target.family != Family::Spir && repairs::replace_spir_convention(run.module);
         changed |= repairs::match_calls_to_callees(run.module);
         changed |= self.device_printf && repairs::rename_printf(run.module);
         Ok(changed)

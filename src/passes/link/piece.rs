@@ -4,24 +4,31 @@
 //! library's own definition, because that is private or is an alias's target, is marked [`OWN`].
 //! The piece named [`HEADER`] holds what belongs to the library as a whole.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use inkwell::module::{Linkage, Module};
+use inkwell::module::Module;
 
-use crate::llvm::{self, Copier, ModuleExt, Node, SourceFile, Symbol, SymbolKind};
+use crate::llvm::{
+    self, COMPILE_UNITS, Copier, MODULE_FLAGS, ModuleExt, SourceFile, Symbol, SymbolKind, Value,
+};
+use crate::passes::subset::{self, STRUCTOR_LISTS};
 
 /// Raise this with any change to what a piece holds, so that older cache entries are misses.
 pub const FORMAT: u32 = 1;
 pub const HEADER: &[u8] = b"";
 pub const OWN: &[u8] = b"ocl.own.";
-pub const MODULE_FLAGS: &str = "llvm.module.flags";
-const COMPILE_UNITS: &str = "llvm.dbg.cu";
+/// As a piece's source file name, records what [`llvm::is_plain`] would take a while to find out.
+const PLAIN: &str = "plain";
+
+pub fn is_plain(piece: &Module) -> bool {
+    piece.get_source_file_name().to_bytes() == PLAIN.as_bytes()
+}
 
 pub struct Source {
     file: SourceFile,
-    /// The entries of `llvm.used` and `llvm.compiler.used`.
-    kept: [(&'static str, HashSet<Vec<u8>>); 2],
+    /// For each symbol in `llvm.used` or `llvm.compiler.used`: the list's name, and its place there.
+    kept: HashMap<Vec<u8>, (&'static str, usize)>,
 }
 
 impl Source {
@@ -32,10 +39,20 @@ impl Source {
         {
             unnamed.set_name(format!("__unnamed_{number}"));
         }
-        let kept = ["llvm.used", "llvm.compiler.used"].map(|list| {
-            let entries = file.module().symbol(list).into_iter().flat_map(Symbol::references);
-            (list, entries.map(|entry| entry.raw_name().to_vec()).collect())
-        });
+        let mut kept = HashMap::new();
+        // The stronger list goes last, and wins.
+        for list in ["llvm.compiler.used", "llvm.used"] {
+            let entries = file
+                .module()
+                .symbol(list)
+                .into_iter()
+                .flat_map(|list| list.operands().flat_map(Value::operands));
+            for (place, entry) in entries.enumerate() {
+                kept.extend(
+                    entry.symbols_within().first().map(|symbol| (symbol.raw_name().to_vec(), (list, place))),
+                );
+            }
+        }
         Ok(Self { file, kept })
     }
 
@@ -49,19 +66,23 @@ impl Source {
         let piece = library.get_context().create_module("");
         let copier = Copier::new(library, &piece);
         if name == HEADER {
-            cut_header(library, &piece, copier)?;
+            cut_header(copier)?;
         } else if let Some(symbol) = library.symbol(name).filter(|&symbol| has_piece(symbol)) {
-            let copy = copy_definitions(&copier, &[symbol])?[0];
-            for (list, _) in self.kept.iter().filter(|(_, entries)| entries.contains(name)) {
-                piece.start_used_list(list, copy);
+            copy_definitions(&copier, &[symbol])?;
+            if let Some((list, place)) =
+                self.kept.get(name).and_then(|&(list, place)| Some((library.symbol(list)?, place)))
+            {
+                copier
+                    .list(list, &Vec::from_iter(list.operand(0).and_then(|entries| entries.operand(place))));
             }
             copier.finish();
             keep_debug_info_readable(library, &piece);
+            piece.set_source_file_name(if llvm::is_plain(&piece) { PLAIN } else { "" });
         } else {
             return Ok(None);
         }
         piece.check().map_err(|faults| format!("invalid IR: {faults}"))?;
-        Ok(Some(llvm::write_bitcode(&piece)))
+        Ok(Some(llvm::write_lean_bitcode(&piece)))
     }
 }
 
@@ -69,9 +90,10 @@ fn has_piece(symbol: Symbol) -> bool {
     symbol.is_defined_here() && !symbol.is_reserved()
 }
 
-/// Returns the copies.
-fn copy_definitions<'c>(copier: &Copier<'_, 'c>, symbols: &[Symbol<'c>]) -> Result<Vec<Symbol<'c>>, String> {
-    let copies = symbols.iter().map(|&symbol| copier.reserve(symbol)).collect();
+fn copy_definitions<'c>(copier: &Copier<'_, 'c>, symbols: &[Symbol<'c>]) -> Result<(), String> {
+    for &symbol in symbols {
+        copier.reserve(symbol);
+    }
     let mut declared: HashSet<_> = symbols.iter().copied().collect();
     for &symbol in symbols {
         symbol.materialize()?;
@@ -88,7 +110,7 @@ fn copy_definitions<'c>(copier: &Copier<'_, 'c>, symbols: &[Symbol<'c>]) -> Resu
         }
         copier.define(symbol);
     }
-    Ok(copies)
+    Ok(())
 }
 
 fn declare<'c>(copier: &Copier<'_, 'c>, reference: Symbol<'c>, is_alias_target: bool) {
@@ -99,8 +121,6 @@ fn declare<'c>(copier: &Copier<'_, 'c>, reference: Symbol<'c>, is_alias_target: 
     if is_alias_target {
         // An alias of a declaration is not valid IR.
         declaration.define_as_stub();
-    } else if reference.global().get_linkage() == Linkage::ExternalWeak {
-        declaration.global().set_linkage(Linkage::ExternalWeak);
     }
 }
 
@@ -115,25 +135,14 @@ fn keep_debug_info_readable<'c>(library: &Module<'c>, piece: &Module<'c>) {
     }
 }
 
-fn cut_header<'c>(library: &Module<'c>, header: &Module<'c>, copier: Copier<'_, 'c>) -> Result<(), String> {
-    let structors: Vec<_> =
-        ["llvm.global_ctors", "llvm.global_dtors"].iter().filter_map(|list| library.symbol(list)).collect();
-    copy_definitions(&copier, &structors)?;
-    header.copy_inline_assembly_from(library);
+fn cut_header(copier: Copier) -> Result<(), String> {
+    copy_definitions(
+        &copier,
+        &Vec::from_iter(STRUCTOR_LISTS.iter().filter_map(|list| copier.from.symbol(list))),
+    )?;
+    copier.to.copy_inline_assembly_from(copier.from);
     // Lists such as `nvvm.annotations` describe symbols, most of which will not be linked.
-    let names_symbol = |node: &Node| {
-        node.operands()
-            .iter()
-            .any(|operand| operand.as_constant().is_some_and(|value| value.as_symbol().is_some()))
-    };
-    for name in library.named_metadata_names().iter().filter(|&name| name != COMPILE_UNITS) {
-        let mut seen = HashSet::new();
-        let nodes = library
-            .named_metadata(name)
-            .into_iter()
-            .filter(|&node| seen.insert(node) && !names_symbol(&node));
-        header.set_named_metadata(name, &nodes.map(|node| copier.metadata(node)).collect::<Vec<_>>());
-    }
+    subset::copy_named_metadata(&copier, |_| false);
     copier.finish();
     Ok(())
 }

@@ -7,10 +7,10 @@ use inkwell::module::{Linkage, Module};
 use super::library::Library;
 use super::metadata::Merged;
 use super::missing::{Missing, may_stay_undefined};
-use super::piece::{HEADER, MODULE_FLAGS, OWN};
+use super::piece::{HEADER, OWN};
 use super::uses::Uses;
 use super::{DEVICE_PRINTF, Link, POCL_PREFIX, address_casts, compatibility};
-use crate::llvm::{Family, Function, ModuleExt, Symbol};
+use crate::llvm::{Family, Function, MODULE_FLAGS, ModuleExt, Symbol};
 use crate::passes::{Error, Result, Run};
 use crate::signature::{display_symbol, names, split_symbol};
 

@@ -3,7 +3,7 @@
 use inkwell::module::Module;
 
 use super::DEVICE_PRINTF;
-use crate::llvm::{Function, ModuleExt};
+use crate::llvm::{Convention, Function, ModuleExt};
 use crate::passes::kernels::kernels;
 
 /// SPIR-V kernels cannot call each other, so its translator moves each kernel's body, with its
@@ -24,6 +24,22 @@ pub fn name_unnamed_functions(module: &Module) -> bool {
     }
     module.functions().filter(is_unnamed).for_each(|function| function.set_name("__anonymous_function"));
     true
+}
+
+/// Only SPIR's back ends take `spir_func`; elsewhere it stands for the C convention.
+pub fn replace_spir_convention(module: &Module) -> bool {
+    let mut changed = false;
+    for function in module.functions() {
+        if function.convention() == Convention::SPIR_FUNC {
+            function.set_convention(Convention::C);
+            changed = true;
+        }
+        for call in function.calls_made().filter(|call| call.convention() == Convention::SPIR_FUNC) {
+            call.set_convention(Convention::C);
+            changed = true;
+        }
+    }
+    changed
 }
 
 /// A call under another convention than its callee's is undefined, and the optimiser deletes it.

@@ -8,6 +8,7 @@ mod table;
 use std::io;
 use std::path::PathBuf;
 
+use rustix::process::{Resource, getrlimit};
 use xxhash_rust::xxh3::xxh3_64;
 
 use folder::Folder;
@@ -53,11 +54,15 @@ impl Cache {
 
     /// `all_keys` gives the key of every piece that the library has, cut or not.
     pub fn store(self, all_keys: impl FnOnce() -> Vec<u64>, pieces: &[(Vec<u8>, Vec<u8>)]) -> io::Result<()> {
+        // To write past `ulimit -f` would kill the host.
+        if getrlimit(Resource::Fsize).current.is_some() {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
         if self.table.is_none() {
             let file = self.folder.temporary_entry()?;
             Table::create(file.as_file().try_clone()?, self.seed, &all_keys())?.append(pieces)?;
             file.persist(&self.path)?;
-        } else if !pieces.is_empty() {
+        } else {
             let file = folder::open_own(&self.path, true)?;
             // Waiting could last for ever; the next link will store these pieces.
             file.try_lock()?;

@@ -13,7 +13,6 @@ const COARSE_TICK: Duration = Duration::from_secs(3);
 /// Includes the inode's change time, which every write moves and no program can set back.
 #[derive(PartialEq, Eq, Debug)]
 pub struct Stamp {
-    is_regular_file: bool,
     device_and_inode: (u64, u64),
     size: u64,
     modified: (i64, i64),
@@ -23,17 +22,15 @@ pub struct Stamp {
 impl Stamp {
     pub fn of(path: &Path) -> io::Result<Self> {
         let status = fs::metadata(path)?;
+        if !status.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
         Ok(Self {
-            is_regular_file: status.is_file(),
             device_and_inode: (status.dev(), status.ino()),
             size: status.size(),
             modified: (status.mtime(), status.mtime_nsec()),
             changed: Duration::new(status.ctime().unsigned_abs(), status.ctime_nsec() as u32),
         })
-    }
-
-    pub fn is_regular_file(&self) -> bool {
-        self.is_regular_file
     }
 
     /// What stays the same when the file is rewritten in place.
@@ -45,7 +42,7 @@ impl Stamp {
     /// so this waits for a short tick to end.
     pub fn settle(&self) -> bool {
         let Ok(age) = (SystemTime::UNIX_EPOCH + self.changed).elapsed() else { return false };
-        if !self.is_regular_file || self.changed.subsec_nanos() == 0 && age < COARSE_TICK {
+        if self.changed.subsec_nanos() == 0 && age < COARSE_TICK {
             return false;
         }
         thread::sleep(TICK.saturating_sub(age));
