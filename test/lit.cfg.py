@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import subprocess
 
 import lit.formats
 
@@ -25,10 +26,16 @@ shutil.rmtree(config.environment["OCL_PASSES_CACHE_DIR"], ignore_errors=True)
 
 # `REQUIRES: llvm-19` means 19 or later.
 config.available_features.update(f"llvm-{older}" for older in range(16, major + 1))
+if subprocess.run("unshare -rm mount -t tmpfs none /tmp", shell=True, capture_output=True).returncode == 0:
+    config.available_features.add("private-mounts")
+if major == 16:
+    config.available_features.add("typed-pointers")
 
+# `--param valgrind=1` checks the memory accesses of every `opt` that loads the plugin.
+checker = "valgrind --quiet --error-exitcode=99 " if lit_config.params.get("valgrind") else ""
 plugin = shlex.quote(plugin)
 config.substitutions += [
-    ("%opt", f"opt -load-pass-plugin={plugin}"),
+    ("%opt", f"{checker}opt -load-pass-plugin={plugin}"),
     ("%clang", f"clang -fpass-plugin={plugin}"),
     ("%plugin", plugin),
     ("%major", str(major)),

@@ -1,0 +1,9 @@
+; A pass that changes nothing keeps the analyses.
+; RUN: %opt -passes='require<callgraph>,ocl-pipeline,pocl-extract-kernel<name=k>,print<cg-order>,require<callgraph>' \
+; RUN:   -debug-pass-manager -disable-output %s 2>&1 | FileCheck %s
+; CHECK: Running analysis: CallGraphAnalysis
+; CHECK-NOT: Invalidating
+; CHECK-NOT: Running analysis: CallGraphAnalysis
+define spir_kernel void @k() {
+  ret void
+}
