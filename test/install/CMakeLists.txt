@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.16)
+project(example C)
+find_package(OclPasses REQUIRED)
+
+add_executable(example black_scholes.c black_scholes.cl)
+set_source_files_properties(black_scholes.cl PROPERTIES LANGUAGE C COMPILE_OPTIONS "-xcl")
+target_link_libraries(example PRIVATE OclPasses::plugin m)
