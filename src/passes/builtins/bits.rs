@@ -4,11 +4,12 @@ use super::expr::Expr;
 use super::overload::{integers, numbers, returns};
 use super::site::Site;
 use super::table::Builtin;
+use crate::llvm::Family;
 use crate::signature::Scalar::{self, *};
 use crate::signature::{Numeric, Signature, SourceType};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("bit_reverse", integers::<1>, |x| x[0].intrinsic("llvm.bitreverse", &[])),
+    Builtin::new("bit_reverse", integers::<1>, reverse),
     Builtin::new("bitfield_insert", insertion, insert),
     Builtin::new("bitfield_extract_signed", |signature| extraction(signature, Scalar::signed), extract),
     Builtin::new("bitfield_extract_unsigned", |signature| extraction(signature, Scalar::unsigned), extract),
@@ -21,6 +22,18 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 const UINT: Numeric = Numeric { scalar: UInt, lanes: 1 };
+
+fn reverse(x: Site) -> Expr {
+    if x.family() != Family::Spir {
+        return x[0].intrinsic("llvm.bitreverse", &[]);
+    }
+    // A SPIR-V kernel has that instruction only with an extension. This swaps ever larger groups of
+    // bits, in a form that the optimiser does not turn back into the intrinsic.
+    (0..x[0].bits().ilog2()).map(|step| 1u32 << step).fold(x[0].as_unsigned(), |bits, size| {
+        let differences = ((bits >> size) ^ bits) & (u64::MAX / ((1 << size) + 1));
+        bits ^ (differences * ((1u64 << size) + 1))
+    })
+}
 
 fn insertion(signature: &Signature) -> Option<SourceType> {
     let [base, insert, offset, count] = numbers(signature)?;

@@ -64,8 +64,13 @@ fn mul_hi(x: Site) -> Expr {
     let (a, b, scalar) = (x[0], x[1], x[0].ty.scalar);
     match scalar.wider() {
         Some(wide) => ((a.convert(wide) * b.convert(wide)) >> a.bits()).convert(scalar),
-        None if x.family() == Family::Cpu => high_by_i128(a, b),
-        None => high_by_halves(a, b),
+        None if x.family() != Family::Spir => high_by_i128(a, b),
+        None if scalar == Long => high_by_halves(a, b),
+        // The optimiser would make an `i128`, which SPIR lacks, of the unsigned long multiplication.
+        None => {
+            let (a, b) = (a.as_signed(), b.as_signed());
+            high_by_halves(a, b) + ((a >> 63) & b) + ((b >> 63) & a)
+        }
     }
 }
 
