@@ -37,9 +37,10 @@ def build(program, options, library):
     standard = "CL2.0" if program.settings.get("clc_version_min") == "20" else "CL1.2"
     command = ["clang", "-O2", f"-fpass-plugin={options.plugin}", f"-cl-std={standard}"]
     command += [*program.settings.get("build_options", "").split(), *options.flag, "-I", program.source.parent]
-    command += ["-w", "-Wno-int-conversion", "-fPIC", "-shared", "-Wl,--no-undefined,-Bsymbolic", "-o", library]
+    command += ["-w", "-Wno-int-conversion", "-Wno-incompatible-pointer-types", "-fPIC", "-shared", "-Wl,--no-undefined,-Bsymbolic", "-o", library]
     command += ["-x", "cl", "-", "-x", "none", options.runtime, "-lm"]
-    subprocess.run(command, input=text, text=True, check=True)
+    if subprocess.run(command, input=text, text=True).returncode:
+        sys.exit("it does not compile")
 
 
 def allocate(data):
@@ -60,9 +61,9 @@ def execute(runtime, entry, test):
     return memory
 
 
-def operands(test, position):
+def operands(test, output, position):
     """What a test that works lane by lane computes an element from."""
-    return [each.values[position * len(each.values) // len(test.outputs[0].values)] for each in test.inputs if each.values]
+    return [each.values[position * len(each.values) // len(output.values)] for each in test.inputs if each.values]
 
 
 def check(name, options):
@@ -74,16 +75,16 @@ def check(name, options):
         build(program, options, f"{folder}/kernel.so")
         runtime, library = ctypes.CDLL(options.runtime), ctypes.CDLL(f"{folder}/kernel.so")
     for position, test in enumerate(program.tests):
-        memory = execute(runtime, library[f"entry{position}"], test)
+        title, memory = test.settings.get("name"), execute(runtime, library[f"entry{position}"], test)
         for output in (output for output in test.outputs if output.values):
             for index, got in enumerate(output.layout.unpack(memory[output.index].raw)):
-                expected, given = output.values[index], operands(test, index)
-                for erratum in errata:
+                expected, given = output.values[index], operands(test, output, index)
+                for erratum in (each for each in errata if each.get("test") in (None, title)):
                     if repr(given) == repr([number(word, output.scalar) for word in erratum["operands"]]):
-                        expected = number(erratum["right"], output.scalar) if "right" in erratum else got
+                        expected = number(erratum["right"], output.scalar)
                         unused = [other for other in unused if other is not erratum]
                 if not output.accepts(got, expected):
-                    failures.append(f"{test.settings.get('name')}: [{index}] is {got}, not {expected}, for {given}")
+                    failures.append(f"{title}: [{index}] is {got}, not {expected}, for {given}")
     failures += [f"nothing has this erratum: {erratum}" for erratum in unused]
     print("\n".join(failures[:5]))
     return bool(failures)

@@ -33,7 +33,7 @@ fn blend(signature: &Signature) -> Option<SourceType> {
 }
 
 /// Edges, then a float. They all have its type, or all its element's.
-fn edges<const COUNT: usize>(signature: &Signature) -> Option<SourceType> {
+pub fn edges<const COUNT: usize>(signature: &Signature) -> Option<SourceType> {
     let parameters = signature.parameters.iter().rev().cloned().collect();
     let result = bounded::<COUNT>(&Signature { name: String::new(), parameters })?.as_numeric()?;
     returns(result, result.scalar.is_float())

@@ -1,7 +1,8 @@
 //! Two faults in what clang emits for OpenCL on a CPU. Each repair returns whether the module changed.
 
-use crate::llvm::{Convention, Family, ModuleExt, Symbol, SymbolKind, add_to_list, keep_from_optimiser};
+use crate::llvm::{Convention, Family, ModuleExt, Symbol, add_to_list, keep_from_optimiser};
 use crate::passes::Run;
+use crate::passes::kernels::is_work_group_variable;
 
 pub fn repair(run: &Run) -> bool {
     run.target.family == Family::Cpu && keep_locals_shared(run) | make_kernels_callable(run)
@@ -11,19 +12,11 @@ pub fn repair(run: &Run) -> bool {
 /// onto that function's stack, where each work-item has its own.
 fn keep_locals_shared(run: &Run) -> bool {
     let exposed: Vec<_> =
-        run.module.symbols().filter(|&symbol| is_local_memory(symbol) && is_exposed(symbol)).collect();
+        run.module.symbols().filter(|&symbol| is_work_group_variable(symbol) && is_exposed(symbol)).collect();
     if !exposed.is_empty() {
         keep_from_optimiser(run.module, &exposed);
     }
     !exposed.is_empty()
-}
-
-/// No other variable of OpenCL C starts out undefined.
-fn is_local_memory(symbol: Symbol) -> bool {
-    symbol.kind() == SymbolKind::Variable
-        && symbol.is_local()
-        && !symbol.global().is_constant()
-        && symbol.operand(0).is_some_and(|initializer| initializer.is_undefined())
 }
 
 fn is_exposed(symbol: Symbol) -> bool {

@@ -14,16 +14,16 @@ pub const BUILTINS: &[Builtin] =
     &[Builtin::new("vload*", loads, load), Builtin::effect("vstore*", stores, store)];
 
 /// What follows `vload` or `vstore` in a name.
-struct Access {
-    lanes: u32,
+pub struct Access {
+    pub lanes: u32,
     /// Memory holds halves, and the program wider floats.
-    converts: bool,
+    pub converts: bool,
     /// The address is aligned for the whole vector, and three lanes take the room of four.
-    is_aligned: bool,
+    pub is_aligned: bool,
 }
 
 impl Access {
-    fn parse(name: &str) -> Option<Self> {
+    pub fn parse(name: &str) -> Option<Self> {
         let (unrounded, rounding) = Rounding::split(name);
         let form = unrounded.strip_prefix("vstore").or_else(|| name.strip_prefix("vload"))?;
         let (width, converts, is_aligned) = match (form.strip_prefix("_half"), form.strip_prefix("a_half")) {
@@ -35,7 +35,7 @@ impl Access {
         (converts || lanes > 1 && rounding.is_none()).then_some(Self { lanes, converts, is_aligned })
     }
 
-    fn of(x: Site) -> Self {
+    pub fn of(x: Site) -> Self {
         Self::parse(x.name()).expect("the row accepted the name")
     }
 
@@ -46,7 +46,7 @@ impl Access {
     }
 
     /// The address and its alignment.
-    fn locate<'a>(&self, element: Scalar, offset: Expr<'a>, base: Value<'a>) -> (Value<'a>, u32) {
+    pub fn locate<'a>(&self, element: Scalar, offset: Expr<'a>, base: Value<'a>) -> (Value<'a>, u32) {
         let stride = if self.is_aligned { self.lanes.next_power_of_two() } else { self.lanes };
         let (builder, element) = (offset.builder, element.with_lanes(1));
         let address =
@@ -55,13 +55,13 @@ impl Access {
     }
 }
 
-fn loads(signature: &Signature) -> Option<SourceType> {
+pub fn loads(signature: &Signature) -> Option<SourceType> {
     let ([offset, pointer], access) = (parameters(signature)?, Access::parse(&signature.name)?);
     let element = access.element(offset, pointer)?;
     returns(if access.converts { Float } else { element }.with_lanes(access.lanes), true)
 }
 
-fn stores(signature: &Signature) -> Option<SourceType> {
+pub fn stores(signature: &Signature) -> Option<SourceType> {
     let ([data, offset, pointer], access) = (parameters(signature)?, Access::parse(&signature.name)?);
     let (data, element) = (number(data)?, access.element(offset, pointer)?);
     let fits = if access.converts { matches!(data.scalar, Float | Double) } else { data.scalar == element };

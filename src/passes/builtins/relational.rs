@@ -50,12 +50,12 @@ pub const BUILTINS: &[Builtin] = &[
 ];
 
 /// Floats give an `int`, or a vector of integers as wide as their lanes.
-fn test<const COUNT: usize>(signature: &Signature) -> Option<SourceType> {
+pub fn test<const COUNT: usize>(signature: &Signature) -> Option<SourceType> {
     let ty = uniform::<COUNT>(signature)?;
     returns(if ty.is_vector() { ty.scalar.signed() } else { Int }.with_lanes(ty.lanes), ty.scalar.is_float())
 }
 
-fn signs(signature: &Signature) -> Option<SourceType> {
+pub fn signs(signature: &Signature) -> Option<SourceType> {
     returns(Int.with_lanes(1), uniform::<1>(signature)?.scalar.is_signed_int())
 }
 

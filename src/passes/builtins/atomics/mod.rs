@@ -78,7 +78,7 @@ const FLAG: Numeric = Numeric { scalar: Int, lanes: 1 };
 const FLAGS: Numeric = Numeric { scalar: UInt, lanes: 1 };
 
 /// An OpenCL C 1.x function: a pointer to a plain number, and `OPERANDS` such numbers.
-fn plain<const OPERANDS: usize>(signature: &Signature) -> Option<SourceType> {
+pub fn plain<const OPERANDS: usize>(signature: &Signature) -> Option<SourceType> {
     let (address, operands) = signature.parameters.split_first()?;
     let ty = pointee(address).filter(|ty| !ty.is_vector() && ty.scalar.bits() >= 32)?;
     let fits = operands.len() == OPERANDS && operands.iter().all(|operand| number(operand) == Some(ty));
@@ -124,7 +124,7 @@ fn is_flag(signature: &Signature) -> bool {
     loads(signature) == Some(SourceType::Numeric(FLAG))
 }
 
-fn flags(signature: &Signature) -> Option<SourceType> {
+pub fn flags(signature: &Signature) -> Option<SourceType> {
     (numbers(signature)? == [FLAGS]).then_some(SourceType::Void)
 }
 
