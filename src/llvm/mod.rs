@@ -11,6 +11,7 @@
 
 mod atomic;
 pub mod attributes;
+pub mod back_ends;
 mod builder;
 mod call;
 mod diagnostic;
@@ -22,7 +23,6 @@ mod metadata;
 mod module;
 mod mover;
 mod symbol;
-pub mod tables;
 mod target;
 mod transfer;
 mod types;

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::expr::Expr;
+use super::math::libdevice;
 use super::overload::Overloads;
 use super::site::{Argument, Platform, Site};
 use crate::llvm::{Builder, Call, Function, Value};
@@ -53,6 +54,19 @@ impl Builtin {
     pub const fn unless(self, objection: Objection) -> Self {
         Self { objection, ..self }
     }
+
+    /// The same for each of `rows`.
+    pub const fn all_unless<const COUNT: usize>(
+        objection: Objection,
+        mut rows: [Self; COUNT],
+    ) -> [Self; COUNT] {
+        let mut index = 0;
+        while index < COUNT {
+            rows[index].objection = objection;
+            index += 1;
+        }
+        rows
+    }
 }
 
 /// Rows by name. The first whose overloads fit wins, whole names before prefixes.
@@ -91,7 +105,9 @@ impl Table {
     }
 
     pub fn recognise(&self, declaration: Function, platform: Platform) -> Verdict<Rule> {
-        let Some(signature) = Signature::demangle(&declaration.name()) else { return Verdict::Unknown };
+        let symbol = declaration.name();
+        let signature = Signature::demangle(&symbol).or_else(|| libdevice::signature(&symbol));
+        let Some(signature) = signature else { return Verdict::Unknown };
         match self.find(&signature) {
             Some((builtin, result)) => match (builtin.objection)(&signature, platform) {
                 Some(reason) => Verdict::Leave(reason),

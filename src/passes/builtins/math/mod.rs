@@ -1,39 +1,253 @@
-//! The math functions.
+//! The math functions. Exact ones are lowered for every target. Transcendental ones are expanded into
+//! branch-free arithmetic on CPUs, and left to libclc or the back end elsewhere. `half` is computed as `float`.
+
+mod arc;
+mod arithmetic;
+mod coefficients;
+mod exact;
+mod exponential;
+pub mod libdevice;
+mod libm;
+mod logarithm;
+mod mode;
+mod overload;
+mod pair;
+mod power;
+mod remainder;
+mod sharing;
+mod special;
+mod trigonometry;
 
 use super::expr::Expr;
-use super::overload::floats;
+use super::rounding::Rounding::{Down, NearestEven, TowardZero, Up};
 use super::site::{Platform, Site};
 use super::table::Builtin;
-use crate::llvm::ModuleExt;
+use crate::llvm::{self, Family, FastMath};
+use crate::signature::Scalar::{Double, Half};
 use crate::signature::{Scalar, Signature};
+use arc::Unit;
+use mode::Mode;
+use overload::*;
+use sharing::{expand, forbid_reordering};
+use trigonometry::Angle;
 
-pub const FAMILIES: &[&[Builtin]] = &[BUILTINS];
+pub const FAMILIES: &[&[Builtin]] = &[EXACT, ALGEBRAIC, COMMON, UNCOMMON, libdevice::BUILTINS];
 
-const BUILTINS: &[Builtin] = &[
-    Builtin::new("fabs", floats::<1>, |x| x[0].abs()),
-    Builtin::new("floor", floats::<1>, |x| x[0].intrinsic("llvm.floor", &[])),
-    Builtin::new("sqrt", floats::<1>, |x| x.relaxed(|| x[0].sqrt())),
-    Builtin::new("fma", floats::<3>, |x| x[0].intrinsic("llvm.fma", &[x[1], x[2]])),
-    Builtin::new("mad", floats::<3>, |x| x.relaxed(|| x[0].mul_add(x[1], x[2]))),
-    Builtin::new("atan cos erf exp log sin tanh", floats::<1>, call_libm).unless(math_is_kept),
-    Builtin::new("pow", floats::<2>, call_libm).unless(math_is_kept),
+const EXACT: &[Builtin] = &[
+    Builtin::new("fabs", plain::<1>, |x| x[0].abs()),
+    Builtin::new("copysign", plain::<2>, |x| x[0].copysign(x[1])),
+    Builtin::new("nan", from_payload, |x| {
+        let nan = x.constant(x.result_type(), f64::NAN);
+        (nan.as_unsigned() | x[0]).bitcast(nan.ty.scalar)
+    }),
+    Builtin::new("nextafter", plain::<2>, |x| exact::nextafter(x[0], x[1])),
+    Builtin::new("ceil", plain::<1>, |x| rounding(x, |x| exact::whole(x, Up))),
+    Builtin::new("floor", plain::<1>, |x| rounding(x, |x| exact::whole(x, Down))),
+    Builtin::new("rint", plain::<1>, |x| rounding(x, |x| exact::whole(x, NearestEven))),
+    Builtin::new("trunc", plain::<1>, |x| rounding(x, |x| exact::whole(x, TowardZero))),
+    Builtin::new("round", plain::<1>, |x| rounding(x, exact::round)),
+    Builtin::new("fract", storing_floats, |x| two_results(x, exact::fract(x[0].promoted(), x[0].ty.scalar))),
+    Builtin::new("modf", storing_floats, |x| two_results(x, exact::modf(x[0].promoted()))),
+    Builtin::new("frexp", storing_ints::<1>, |x| two_results(x, exact::frexp(x[0].promoted()))),
+    Builtin::new("ilogb", to_ints, |x| exact::ilogb(x[0].promoted())),
+    Builtin::new("logb", plain::<1>, |x| x.in_float(|[x]| exact::logb(x))),
+    Builtin::new("ldexp", with_ints_or_int, |x| binary(x, |x, exponent, _| exact::ldexp(x, exponent))),
+    Builtin::new("fmax", with_bound, |x| x.in_float(|[a, b]| x.relaxed(|| a.max(b)))),
+    Builtin::new("fmin", with_bound, |x| x.in_float(|[a, b]| x.relaxed(|| a.min(b)))),
+    Builtin::new("maxmag", plain::<2>, |x| x.in_float(|both| exact::by_magnitude(both, Expr::gt, Expr::max))),
+    Builtin::new("minmag", plain::<2>, |x| x.in_float(|both| exact::by_magnitude(both, Expr::lt, Expr::min))),
+    Builtin::new("fdim", plain::<2>, |x| x.in_float(|[a, b]| (a - b).unless(a.le(b), 0))),
+    Builtin::new("fmod", plain::<2>, |x| binary(x, remainder::fmod)),
+    Builtin::new("remainder", plain::<2>, |x| binary(x, |x, y, mode| remainder::remquo(x, y, mode).0)),
+    Builtin::new("remquo", storing_ints::<2>, |x| {
+        expand(x, |x| two_results(x, remainder::remquo(x[0].promoted(), x[1].promoted(), Mode::of(x))))
+    }),
+    Builtin::new("fma", plain::<3>, fma),
 ];
 
-fn math_is_kept(_: &Signature, platform: Platform) -> Option<&'static str> {
+const ALGEBRAIC: &[Builtin] = &[
+    Builtin::new("mad", plain::<3>, |x| x.in_float(|[a, b, c]| x.relaxed(|| a.mul_add(b, c)))),
+    Builtin::new("sqrt half_sqrt native_sqrt", plain::<1>, |x| x.in_float(|[a]| estimated(x, || a.sqrt())))
+        .unless(root_is_loose),
+    Builtin::new("rsqrt half_rsqrt native_rsqrt", plain::<1>, |x| {
+        x.in_float(|[a]| estimated(x, || 1 / a.sqrt()))
+    })
+    .unless(root_is_loose),
+    Builtin::new("half_recip native_recip", plain::<1>, |x| estimated(x, || 1 / x[0])),
+    Builtin::new("half_divide native_divide", plain::<2>, |x| estimated(x, || x[0] / x[1])),
+];
+
+/// On a CPU, their `float` forms are expanded even if a kernel library has them.
+const COMMON: &[Builtin] = &Builtin::all_unless(
+    common_is_kept,
+    [
+        Builtin::new("exp half_exp native_exp", plain::<1>, |x| unary(x, exponential::exp)),
+        Builtin::new("exp2 half_exp2 native_exp2", plain::<1>, |x| unary(x, exponential::exp2)),
+        Builtin::new("exp10 half_exp10 native_exp10", plain::<1>, |x| unary(x, exponential::exp10)),
+        Builtin::new("expm1", plain::<1>, |x| unary(x, exponential::expm1)),
+        Builtin::new("log half_log native_log", plain::<1>, |x| unary(x, logarithm::log)),
+        Builtin::new("log2 half_log2 native_log2", plain::<1>, |x| unary(x, logarithm::log2)),
+        Builtin::new("log10 half_log10 native_log10", plain::<1>, |x| unary(x, logarithm::log10)),
+        Builtin::new("log1p", plain::<1>, |x| unary(x, logarithm::log1p)),
+        Builtin::new("sin half_sin native_sin", plain::<1>, |x| {
+            expand(x, |x| circular(x, "sin", Angle::sin))
+        }),
+        Builtin::new("cos half_cos native_cos", plain::<1>, |x| {
+            expand(x, |x| circular(x, "cos", Angle::cos))
+        }),
+        Builtin::new("tan half_tan native_tan", plain::<1>, |x| {
+            expand(x, |x| circular(x, "tan", Angle::tan))
+        }),
+        Builtin::new("sincos", storing_floats, |x| expand(x, sincos)),
+        Builtin::new("sinpi", plain::<1>, |x| unary(x, |x, mode| Angle::half_turns(x, mode).sinpi())),
+        Builtin::new("cospi", plain::<1>, |x| unary(x, |x, mode| Angle::half_turns(x, mode).cospi())),
+        Builtin::new("tanpi", plain::<1>, |x| unary(x, |x, mode| Angle::half_turns(x, mode).tanpi())),
+        Builtin::new("pow", plain::<2>, |x| by_multiplying(x).unwrap_or_else(|| binary(x, power::pow))),
+        Builtin::new("pown", with_ints, |x| by_multiplying(x).unwrap_or_else(|| binary(x, power::pown))),
+        Builtin::new("powr half_powr native_powr", plain::<2>, |x| binary(x, power::powr)),
+        Builtin::new("rootn", with_ints, |x| binary(x, power::rootn)),
+    ],
+);
+
+/// A kernel library provides these, if there is one.
+const UNCOMMON: &[Builtin] = &Builtin::all_unless(
+    is_kept,
+    [
+        Builtin::new("sinh", plain::<1>, |x| unary(x, exponential::sinh)),
+        Builtin::new("cosh", plain::<1>, |x| unary(x, exponential::cosh)),
+        Builtin::new("tanh", plain::<1>, |x| unary(x, exponential::tanh)),
+        Builtin::new("asinh", plain::<1>, |x| unary(x, logarithm::asinh)),
+        Builtin::new("acosh", plain::<1>, |x| unary(x, logarithm::acosh)),
+        Builtin::new("atanh", plain::<1>, |x| unary(x, logarithm::atanh)),
+        Builtin::new("asin asinpi", plain::<1>, |x| inverse(x, arc::asin)),
+        Builtin::new("acos acospi", plain::<1>, |x| inverse(x, arc::acos)),
+        Builtin::new("atan atanpi", plain::<1>, |x| inverse(x, arc::atan)),
+        Builtin::new("atan2 atan2pi", plain::<2>, |x| {
+            expand(x, |x| x.in_float(|[rise, run]| arc::atan2(rise, run, Unit::of(x.name()), Mode::of(x))))
+        }),
+        Builtin::new("cbrt", plain::<1>, |x| unary(x, power::cbrt)),
+        Builtin::new("hypot", plain::<2>, |x| binary(x, power::hypot)),
+        Builtin::new("erf", plain::<1>, |x| unary(x, special::erf)),
+        Builtin::new("erfc", plain::<1>, |x| unary(x, special::erfc)),
+        Builtin::new("tgamma", plain::<1>, |x| {
+            if x[0].is_double() { libm::call(x, "tgamma") } else { unary(x, special::tgamma) }
+        }),
+        Builtin::new("lgamma", plain::<1>, |x| expand(x, lgamma)),
+        Builtin::new("lgamma_r", storing_ints::<1>, |x| {
+            expand(x, |x| two_results(x, (lgamma(x), special::gamma_sign(x[0].promoted()))))
+        }),
+    ],
+);
+
+fn element(signature: &Signature) -> Option<Scalar> {
+    Some(signature.parameters.first()?.as_numeric()?.scalar)
+}
+
+fn is_kept(_: &Signature, platform: Platform) -> Option<&'static str> {
     (!platform.uses_libm()).then_some("math is kept for a library or the back end")
 }
 
-/// `half` is computed as `float`.
-fn call_libm(x: Site) -> Expr {
-    let scalar = x[0].ty.scalar;
-    let (suffix, wide) = if scalar == Scalar::Double { ("", scalar) } else { ("f", Scalar::Float) };
-    let (name, module) = (format!("{}{suffix}", x.name()), x.builder.module());
-    let ty = wide.with_lanes(1).ir_type(x.builder.context());
-    let callee = module.symbol(&name).and_then(|symbol| symbol.as_function());
-    let callee =
-        callee.unwrap_or_else(|| module.new_function(&name, ty.function(&vec![ty; x.arguments.len()])));
-    Expr::gather((0..x[0].ty.lanes).map(|lane| {
-        let operands: Vec<_> = x.numbers().map(|argument| argument.lane(lane).convert(wide).value).collect();
-        Expr::new(x.builder, x.builder.call(callee, &operands).value(), wide.with_lanes(1)).convert(scalar)
-    }))
+fn common_is_kept(signature: &Signature, platform: Platform) -> Option<&'static str> {
+    is_kept(signature, platform)
+        .filter(|_| platform.target.family != Family::Cpu || element(signature) == Some(Double))
+}
+
+fn root_is_loose(signature: &Signature, platform: Platform) -> Option<&'static str> {
+    let is_loose = match platform.target.family {
+        // There a root and a division may each be further off than `rsqrt` may.
+        Family::Spir => signature.name == "rsqrt",
+        Family::Amdgpu => {
+            element(signature) == Some(Double) && !llvm::back_ends::amdgpu_rounds_double_roots()
+        }
+        Family::Cpu | Family::Nvptx => false,
+    };
+    is_loose.then_some("the back end's square root is not accurate enough")
+}
+
+fn unary(site: Site, function: fn(Expr, Mode) -> Expr) -> Expr {
+    expand(site, |site| site.in_float(|[x]| function(x, Mode::of(site))))
+}
+
+fn binary(site: Site, function: for<'a> fn(Expr<'a>, Expr<'a>, Mode) -> Expr<'a>) -> Expr {
+    expand(site, |site| site.in_float(|[x, y]| function(x, y, Mode::of(site))))
+}
+
+fn inverse(site: Site, function: fn(Expr, Unit, Mode) -> Expr) -> Expr {
+    expand(site, |site| site.in_float(|[x]| function(x, Unit::of(site.name()), Mode::of(site))))
+}
+
+fn rounding(site: Site, function: fn(Expr) -> Expr) -> Expr {
+    forbid_reordering(site);
+    site.in_float(|[x]| function(x))
+}
+
+/// Stores the second through the last argument, and returns the first.
+fn two_results<'a>(site: Site<'a>, (first, second): (Expr<'a>, Expr<'a>)) -> Expr<'a> {
+    forbid_reordering(site);
+    let narrow = |x: Expr<'a>| x.convert_rounded(site.result_type().scalar, NearestEven);
+    site.store(site.arguments.len() - 1, if second.ty.scalar.is_float() { narrow(second) } else { second });
+    narrow(first)
+}
+
+/// Lets a GPU use its estimates for the `native_` functions. A CPU's are wrong at zero and infinity.
+fn estimated<'a>(site: Site<'a>, formula: impl FnOnce() -> Expr<'a>) -> Expr<'a> {
+    site.relaxed(|| {
+        if site.name().starts_with("native_") && site.family() != Family::Cpu {
+            site.builder
+                .set_fast_math(site.fast_math().with(FastMath::APPROXIMATE).with(FastMath::RECIPROCAL));
+        }
+        formula()
+    })
+}
+
+fn by_multiplying(site: Site) -> Option<Expr> {
+    power::small_count(site[1]).map(|count| site.in_float(|[x]| power::repeated_product(x, count)))
+}
+
+/// Without the instruction, `llvm.fma` is a call for each lane, and on `half` it rounds twice.
+fn fma(site: Site) -> Expr {
+    let scalar = site[0].ty.scalar;
+    let is_native = match scalar {
+        Half => {
+            site.family() == Family::Spir
+                || ["fullfp16", "avx512fp16", "16-bit-insts"]
+                    .into_iter()
+                    .any(|name| site.builder.has_feature(name))
+        }
+        _ => Mode::of(site).fused,
+    };
+    match scalar.wider() {
+        _ if is_native => site[0].fused(site[1], site[2]),
+        Some(wider) => {
+            expand(site, |site| site.in_float::<3>(|all| exact::narrow_fma(all.map(|x| x.convert(wider)))))
+        }
+        None => libm::call(site, "fma"),
+    }
+}
+
+/// The C library takes over for a large `double`, whose reduction would be a lot of code.
+fn or_libm<'a>(site: Site<'a>, name: &str, usual: Expr<'a>) -> Expr<'a> {
+    if !usual.is_double() {
+        return usual;
+    }
+    let is_large = trigonometry::is_large(site[0]);
+    let exact = || usual.unless(is_large, libm::call(site, name)).value;
+    usual.with(site.builder.rarely(is_large.any().value, usual.value, exact))
+}
+
+fn circular<'a>(site: Site<'a>, name: &str, function: fn(&Angle<'a>) -> Expr<'a>) -> Expr<'a> {
+    site.in_float(|[x]| or_libm(site, name, function(&Angle::radians(x, Mode::of(site)))))
+}
+
+fn sincos(site: Site) -> Expr {
+    let angle = Angle::radians(site[0].promoted(), Mode::of(site));
+    two_results(site, (or_libm(site, "sin", angle.sin()), or_libm(site, "cos", angle.cos())))
+}
+
+fn lgamma(site: Site) -> Expr {
+    if site[0].is_double() {
+        libm::lgamma(site)
+    } else {
+        site.in_float(|[x]| special::lgamma(x, Mode::of(site)))
+    }
 }

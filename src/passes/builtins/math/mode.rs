@@ -1,0 +1,59 @@
+//! What an expansion may assume, and how accurate it must be.
+
+use crate::llvm::{Family, FastMath};
+use crate::passes::builtins::site::Site;
+use crate::signature::Scalar;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Accuracy {
+    /// 8,192 ULP, for the `half_` functions.
+    Coarse,
+    /// What the specification asks of `float` under `-cl-unsafe-math-optimizations`. It also serves
+    /// the `native_` functions, and results of type `half`.
+    Relaxed,
+    Full,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Mode {
+    pub accuracy: Accuracy,
+    /// Whether the hardware has a fused multiply-add.
+    pub fused: bool,
+    /// Whether no operand or result is infinite or NaN.
+    pub finite: bool,
+    /// Whether a subnormal operand must count as more than zero.
+    pub subnormals: bool,
+}
+
+impl Mode {
+    pub fn of(site: Site) -> Self {
+        let (name, flags, scalar) = (site.name(), site.fast_math(), site[0].ty.scalar);
+        let is_rough = is_rough(name) || scalar == Scalar::Half;
+        let accuracy = if name.starts_with("half_") {
+            Accuracy::Coarse
+        } else if is_rough || scalar == Scalar::Float && flags.allows(FastMath::APPROXIMATE) {
+            Accuracy::Relaxed
+        } else {
+            Accuracy::Full
+        };
+        let is_always_fused = matches!(site.platform.target.architecture, "aarch64" | "aarch64_be" | "s390x");
+        Self {
+            accuracy,
+            fused: is_always_fused
+                || site.family() != Family::Cpu
+                || ["fma", "fma4", "d", "vfp4", "vsx"].into_iter().any(|name| site.builder.has_feature(name)),
+            finite: flags.allows(FastMath::NO_NANS.with(FastMath::NO_INFINITIES)),
+            subnormals: !is_rough,
+        }
+    }
+
+    /// For a step inside a formula, which may meet infinities, and whose error may grow.
+    pub fn inner(self) -> Self {
+        Self { finite: false, accuracy: self.accuracy.max(Accuracy::Relaxed), ..self }
+    }
+}
+
+/// Whether `name` is a variant that trades accuracy for speed.
+pub fn is_rough(name: &str) -> bool {
+    name.starts_with("half_") || name.starts_with("native_")
+}
