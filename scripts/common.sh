@@ -65,7 +65,11 @@ use_llvm() {
 # The same, with the compiler and the test tools.
 use_llvm_tools() {
   use_llvm "$@"
-  [[ -x $llvm_bin/clang && -x $llvm_bin/FileCheck ]] || need_packages "clang-$major" "llvm-$major-tools"
+  # conda-forge keeps FileCheck and its kin apart.
+  local helpers=$llvm_bin
+  [[ ! -d $llvm_bin/../libexec/llvm ]] || helpers=$llvm_bin/../libexec/llvm
+  [[ -x $llvm_bin/clang && -x $helpers/FileCheck ]] || need_packages "clang-$major" "llvm-$major-tools"
+  PATH=$helpers:$PATH
 }
 
 # Debian has PoCL's headers in libpocl2-common, and its bitcode in libpocl2.
