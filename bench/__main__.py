@@ -1,13 +1,14 @@
 """Runs the benchmark suites, each beside its peer."""
 
 import argparse
+import os
 import tempfile
 from pathlib import Path
 
-from . import link
+from . import cmcl, code, compile, link, scaling
 from .measure import Setup
 
-PUBLISHED = [link.link]
+PUBLISHED = [link.link, link.needs, compile.small, compile.large, compile.load, code.code, code.code_widths, code.code_baseline, code.code_avx512, cmcl.cmcl, scaling.scaling]
 SUITES = {suite.__name__: suite for suite in [*PUBLISHED, link.example]}
 
 
@@ -21,7 +22,10 @@ def main() -> None:
         parser.error(f"unknown suite {', '.join(sorted(unknown))}; choose from {', '.join(SUITES)}")
     for suite in [SUITES[name] for name in arguments.suites] or PUBLISHED:
         with tempfile.TemporaryDirectory() as scratch:
+            os.environ["OCL_PASSES_CACHE_DIR"] = f"{scratch}/cache"
+            print(f"{suite.__name__}: {suite.__doc__}\n", flush=True)
             suite(Setup(arguments.plugin, Path(scratch)))
+            print(flush=True)
 
 
 main()

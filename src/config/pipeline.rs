@@ -156,7 +156,7 @@ impl Scheduled {
                     .or(payload.downcast_ref::<&str>().copied());
                 Err(Error::from(format!("internal error: {}", text.unwrap_or("unknown cause"))))
             });
-        log::debug!("{} took {:?}", self.info.name(), started.elapsed());
+        log::debug!("{} took {:.3} ms", self.info.name(), started.elapsed().as_secs_f64() * 1e3);
         outcome.unwrap_or_else(|error| {
             *lock(&self.shared.failure) = Some((address, self.position));
             let text = format!("{}: {}", self.info.name(), error.message);

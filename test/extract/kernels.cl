@@ -22,6 +22,11 @@
 // RUN: done
 // GPU: define {{.*}}_kernel void @wanted(
 
+// On AArch64 the default pipeline leaves only metadata to mark the kernels.
+// RUN: %clang --target=aarch64-linux-gnu -cl-std=CL2.0 -O0 -S -emit-llvm %s -o %t.arm.ll
+// RUN: %opt -passes='pocl-extract-kernel<name=wanted>' -S %t.arm.ll | FileCheck %s --check-prefix=ARM --implicit-check-not=other --implicit-check-not='!{ptr @called'
+// ARM: !{ptr @wanted}
+
 // RUN: not %opt -passes='pocl-extract-kernel<name=helper>' -disable-output %t.ll 2>&1 | FileCheck %s --check-prefix=UNKNOWN
 // UNKNOWN: error: pocl-extract-kernel: there is no kernel named helper; the module has called, wanted, other_kernel
 // RUN: not %opt -passes='pocl-extract-kernel<name=wanted;aux=nothing>' -disable-output %t.ll 2>&1 | FileCheck %s --check-prefix=AUX

@@ -105,7 +105,7 @@ void ocl_set_named_metadata(LLVMModuleRef M, Bytes Name, LLVMValueRef *Nodes, si
   NamedMDNode *List = unwrap(M)->getOrInsertNamedMetadata(Name);
   List->clearOperands();
   for (LLVMValueRef Node : ArrayRef(Nodes, Count))
-    List->addOperand(cast<MDNode>(unwrap<MetadataAsValue>(Node)->getMetadata()));
+    List->addOperand(toNode(Node));
   if (Count == 0)
     List->eraseFromParent();
 }

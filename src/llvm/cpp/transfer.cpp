@@ -165,7 +165,7 @@ void ocl_copier_list(Copier *Self, LLVMValueRef List, LLVMValueRef *Entries, siz
 }
 
 LLVMValueRef ocl_copier_metadata(Copier *Self, LLVMValueRef Node) {
-  MDNode *Copy = Self->map(cast<MDNode>(unwrap<MetadataAsValue>(Node)->getMetadata()));
+  MDNode *Copy = Self->map(toNode(Node));
   return wrap(MetadataAsValue::get(Copy->getContext(), Copy));
 }
 

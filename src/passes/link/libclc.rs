@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::address_casts;
 use crate::llvm::{Family, ModuleExt, Target};
 use crate::passes::{Result, Run};
 use crate::signature::{names, split_symbol};
@@ -15,7 +16,9 @@ pub fn library_for(run: &Run) -> Result<Option<PathBuf>> {
     let mut needed =
         run.module.functions().filter(|function| function.is_declaration() && function.is_used());
     let Some(file) = file_name(run.target) else { return Ok(None) };
-    if !needed.any(|function| names::is_builtin(split_symbol(&function.name()).0)) {
+    let is_in_libclc =
+        |symbol: &str| names::is_builtin(split_symbol(symbol).0) && !address_casts::is_cast(symbol);
+    if !needed.any(|function| is_in_libclc(&function.name())) {
         return Ok(None);
     }
     let found = FOLDERS.iter().map(|folder| Path::new(folder).join(&file)).find(|path| path.exists());

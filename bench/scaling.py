@@ -1,0 +1,78 @@
+"""How each pass's time and memory grow with ten times the input."""
+
+import re
+import statistics
+import subprocess
+from collections.abc import Callable
+from pathlib import Path
+
+from .measure import Command, Setup, peak_mebibytes, print_table, run
+
+SIZES = (10_000, 100_000)
+
+
+def chain(size: int) -> str:
+    """Functions that each use a variable and call the next."""
+    body = "@v{0} = global i32 0\ndefine void @f{0}() {{\nstore i32 1, ptr @v{0}\ncall void @f{1}()\nret void\n}}"
+    return "\n".join(body.format(index, (index + 1) % size) for index in reversed(range(size)))
+
+
+KERNEL = "\ndefine spir_kernel void @k() {\ncall void @f0()\nret void\n}\n"
+
+
+def program(size: int) -> str:
+    return chain(size) + KERNEL + "define spir_kernel void @other() {\nret void\n}"
+
+
+def calls(*callees: str) -> Callable[[int], str]:
+    """One block of calls to functions from `i32` to `i32`."""
+
+    def module(size: int) -> str:
+        lines = [f"declare i32 @{callee}(i32)" for callee in callees] + ["define i32 @f(i32 %x0) {"]
+        lines += [f"%x{n + 1} = call i32 @{callees[n % len(callees)]}(i32 %x{n})" for n in range(size)]
+        return "\n".join([*lines, f"ret i32 %x{size}\n}}"])
+
+    return module
+
+
+CASES: dict[str, Callable[[int], str]] = {
+    "autoupgrade": calls("llvm.flt.rounds.unknown"),
+    "cmcl-translate": calls("__cm_cl_lzd", "__cm_cl_bfrev"),
+    "replace-opencl-builtin": calls("_Z3clzi", "_Z3absi", "_Z16convert_uint_sati"),
+    "pocl-link<lib=library.bc>": lambda _: "declare void @f0()" + KERNEL,
+    "pocl-link<lib=library.bc;no-cache>": lambda _: "declare void @f0()" + KERNEL,
+    "pocl-extract-kernel<name=k>": program,
+    "pocl-split-globals<out=globals.bc>": program,
+    "cg-order": program,
+}
+
+
+def measure(setup: Setup, text: str, size: int) -> tuple[float, float]:
+    """The pass's own time, from its log, and the memory that the process takes over an empty run."""
+    module = setup.scratch / "module.ll"
+    module.write_text(CASES[text](size))
+    passes = re.sub(r"\w+\.bc", lambda name: str(setup.scratch / name[0]), text)
+    opt = ["opt", f"-load-pass-plugin={setup.plugin}", "-disable-verify", "-disable-output"]
+    words = ["env", "OCL_PASSES_LOG=debug", *opt, f"-passes={passes}", str(module)]
+
+    def milliseconds() -> float:
+        log = subprocess.run(words, check=True, capture_output=True, text=True).stderr
+        return float(re.findall(r"took ([\d.]+) ms", log)[0])
+
+    time = statistics.median([milliseconds() for _ in range(4)][1:])
+    empty = peak_mebibytes(Command([*opt, "-passes=no-op-module", Path("/dev/null")]), rounds=1)
+    return time, peak_mebibytes(Command(words[2:]), rounds=1) - empty
+
+
+def scaling(setup: Setup) -> None:
+    """Run each pass on 10,000 and 100,000 calls or functions."""
+    results = []
+    for size in SIZES:
+        (setup.scratch / "library.ll").write_text(chain(size))
+        run(["llvm-as", setup.scratch / "library.ll"])
+        results.append([measure(setup, text, size) for text in CASES])
+    rows = [
+        [f"`{text}`", f"{small[0]:.0f} ms", f"{big[0]:.0f} ms", f"{big[0] / small[0]:.1f}x", f"{big[1] / small[1]:.1f}x"]
+        for text, small, big in zip(CASES, *results, strict=True)
+    ]
+    print_table(["Pass", *(f"{size:,}" for size in SIZES), "Time", "Memory"], rows)
