@@ -77,7 +77,7 @@ char *ocl_verify(LLVMModuleRef M) {
 }
 
 Copier *ocl_copier_new(LLVMModuleRef From, LLVMModuleRef To) {
-#if LLVM_VERSION_MAJOR >= 18 && LLVM_VERSION_MAJOR <= 20
+#if LLVM_VERSION_MAJOR >= 19 && LLVM_VERSION_MAJOR <= 20
   unwrap(To)->setIsNewDbgInfoFormat(unwrap(From)->IsNewDbgInfoFormat);
 #endif
   auto *Self = new Copier(*unwrap(To));
@@ -193,7 +193,7 @@ void ocl_relocate(LLVMValueRef Symbol, LLVMModuleRef Into) {
   unwrap<GlobalValue>(Symbol)->removeFromParent();
   if (auto *F = dyn_cast<Function>(unwrap(Symbol))) {
     unwrap(Into)->getFunctionList().push_back(F);
-#if LLVM_VERSION_MAJOR >= 18 && LLVM_VERSION_MAJOR <= 20
+#if LLVM_VERSION_MAJOR >= 19 && LLVM_VERSION_MAJOR <= 20
     F->setIsNewDbgInfoFormat(unwrap(Into)->IsNewDbgInfoFormat);
 #endif
   } else {
