@@ -8,14 +8,14 @@
 // RUN: done
 // With or without the plugin, -save-temps cannot handle clang's implicit header.
 // RUN: rm -rf %t && mkdir %t && cd %t && %clang -O2 -save-temps -cl-no-stdinc -include opencl-c.h -c %s -o k.o
-// RUN: llvm-nm k.o | FileCheck %s --check-prefix=OBJECT --implicit-check-not=_Z3max
+// RUN: llvm-nm k.o | FileCheck %s --check-prefix=OBJECT --implicit-check-not=_Z8popcount
 
 // A second run changes nothing.
 // RUN: %opt -passes=ocl-pipeline -S < %t.ll > %t.once.ll
 // RUN: %opt -passes=ocl-pipeline -S < %t.once.ll | diff %t.once.ll -
 
-// CHECK-NOT: call {{.*}}@_Z3max
-// CHECK: @llvm.smax.i32
-// CHECK-NOT: call {{.*}}@_Z3max
+// CHECK-NOT: call {{.*}}@_Z8popcount
+// CHECK: @llvm.ctpop.i32
+// CHECK-NOT: call {{.*}}@_Z8popcount
 // OBJECT: T k
-kernel void k(global int *p) { p[0] = max(p[1], p[2]); }
+kernel void k(global int *p) { p[0] = popcount(p[1]); }
