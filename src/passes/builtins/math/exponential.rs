@@ -20,9 +20,9 @@ pub fn exp10(x: Expr, mode: Mode) -> Expr {
     exponential(x, LOG2_10, Some(&coefficients::LOG10_2), &EXP10, mode)
 }
 
-/// From so many octaves on, a result is zero or infinite.
+/// From so many octaves on, a result is zero or infinite, whatever modest factor it is given.
 fn reach(x: Expr) -> f64 {
-    (x.bias() + x.fraction_bits() + 3).into()
+    1.5 * f64::from(x.bias())
 }
 
 fn exponential<'a>(
@@ -58,15 +58,11 @@ fn reduce(x: Expr, margin: f64) -> (Whole, Expr) {
     (octaves, coefficients::LN_2.subtract(x, octaves.value))
 }
 
-/// Below this, `expm1`, `sinh` and `tanh` round to their operand. The formulas would lose the sign
-/// of zero there, and the last bits of a subnormal number.
-fn is_tiny(x: Expr) -> Expr {
-    x.abs().lt(2f64.powi(-x.fraction_bits() - 3))
-}
-
+/// For a tiny `x`, the formula would lose the sign of zero and the last bit of a subnormal number. So
+/// would those of `sinh` and `tanh`.
 pub fn expm1(x: Expr, mode: Mode) -> Expr {
     let least = -f64::from(x.fraction_bits() + 4) * LN_2;
-    bounded_expm1(x.unless(x.lt(least), least), mode).unless(is_tiny(x), x)
+    bounded_expm1(x.unless(x.lt(least), least), mode).unless(x.is_tiny(), x)
 }
 
 /// For `x` neither tiny nor far below zero.
@@ -79,7 +75,7 @@ fn bounded_expm1(x: Expr, mode: Mode) -> Expr {
 }
 
 pub fn sinh(x: Expr, _: Mode) -> Expr {
-    hyperbolic(x, -1.0).flip_sign(x).unless(is_tiny(x), x)
+    hyperbolic(x, -1.0).flip_sign(x).unless(x.is_tiny(), x)
 }
 
 pub fn cosh(x: Expr, _: Mode) -> Expr {
@@ -101,5 +97,5 @@ fn hyperbolic(x: Expr, sign: f64) -> Expr {
 
 pub fn tanh(x: Expr, mode: Mode) -> Expr {
     let excess = bounded_expm1(x.abs().capped(20.0) * 2, mode);
-    (excess / (excess + 2)).flip_sign(x).unless(is_tiny(x), x)
+    (excess / (excess + 2)).flip_sign(x).unless(x.is_tiny(), x)
 }

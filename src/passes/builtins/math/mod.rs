@@ -26,7 +26,7 @@ use crate::llvm::{self, Family, FastMath};
 use crate::signature::Scalar::{Double, Half};
 use crate::signature::{Scalar, Signature};
 use arc::Unit;
-use mode::Mode;
+use mode::{Accuracy, Mode};
 use overload::*;
 use sharing::{expand, forbid_reordering};
 use trigonometry::Angle;
@@ -89,15 +89,9 @@ const COMMON: &[Builtin] = &Builtin::all_unless(
         Builtin::new("log2 half_log2 native_log2", plain::<1>, |x| unary(x, logarithm::log2)),
         Builtin::new("log10 half_log10 native_log10", plain::<1>, |x| unary(x, logarithm::log10)),
         Builtin::new("log1p", plain::<1>, |x| unary(x, logarithm::log1p)),
-        Builtin::new("sin half_sin native_sin", plain::<1>, |x| {
-            expand(x, |x| circular(x, "sin", Angle::sin))
-        }),
-        Builtin::new("cos half_cos native_cos", plain::<1>, |x| {
-            expand(x, |x| circular(x, "cos", Angle::cos))
-        }),
-        Builtin::new("tan half_tan native_tan", plain::<1>, |x| {
-            expand(x, |x| circular(x, "tan", Angle::tan))
-        }),
+        Builtin::new("sin half_sin native_sin", plain::<1>, |x| circular(x, "sin", trigonometry::sin)),
+        Builtin::new("cos half_cos native_cos", plain::<1>, |x| circular(x, "cos", trigonometry::cos)),
+        Builtin::new("tan half_tan native_tan", plain::<1>, |x| circular(x, "tan", trigonometry::tan)),
         Builtin::new("sincos", storing_floats, |x| expand(x, sincos)),
         Builtin::new("sinpi", plain::<1>, |x| unary(x, |x, mode| Angle::half_turns(x, mode).sinpi())),
         Builtin::new("cospi", plain::<1>, |x| unary(x, |x, mode| Angle::half_turns(x, mode).cospi())),
@@ -129,9 +123,7 @@ const UNCOMMON: &[Builtin] = &Builtin::all_unless(
         Builtin::new("hypot", plain::<2>, |x| binary(x, power::hypot)),
         Builtin::new("erf", plain::<1>, |x| unary(x, special::erf)),
         Builtin::new("erfc", plain::<1>, |x| unary(x, special::erfc)),
-        Builtin::new("tgamma", plain::<1>, |x| {
-            if x[0].is_double() { libm::call(x, "tgamma") } else { unary(x, special::tgamma) }
-        }),
+        Builtin::new("tgamma", plain::<1>, |x| unary(x, special::tgamma)),
         Builtin::new("lgamma", plain::<1>, |x| expand(x, lgamma)),
         Builtin::new("lgamma_r", storing_ints::<1>, |x| {
             expand(x, |x| two_results(x, (lgamma(x), special::gamma_sign(x[0].promoted()))))
@@ -235,12 +227,17 @@ fn or_libm<'a>(site: Site<'a>, name: &str, usual: Expr<'a>) -> Expr<'a> {
     usual.with(site.builder.rarely(is_large.any().value, usual.value, exact))
 }
 
-fn circular<'a>(site: Site<'a>, name: &str, function: fn(&Angle<'a>) -> Expr<'a>) -> Expr<'a> {
-    site.in_float(|[x]| or_libm(site, name, function(&Angle::radians(x, Mode::of(site)))))
+fn circular<'a>(site: Site<'a>, name: &str, function: fn(Expr, Mode) -> Expr) -> Expr<'a> {
+    expand(site, |site| site.in_float(|[x]| or_libm(site, name, function(x, Mode::of(site)))))
 }
 
 fn sincos(site: Site) -> Expr {
-    let angle = Angle::radians(site[0].promoted(), Mode::of(site));
+    let mode = Mode::of(site);
+    if mode.accuracy != Accuracy::Full {
+        let x = site[0].promoted();
+        return two_results(site, (trigonometry::sin(x, mode), trigonometry::cos(x, mode)));
+    }
+    let angle = Angle::radians(site[0], mode);
     two_results(site, (or_libm(site, "sin", angle.sin()), or_libm(site, "cos", angle.cos())))
 }
 

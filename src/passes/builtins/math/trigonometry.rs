@@ -1,9 +1,9 @@
 //! Sine, cosine and tangent, from the nearest quarter turn and the angle that is left.
 
-use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, PI};
+use std::f64::consts::{FRAC_1_PI, FRAC_2_PI, FRAC_PI_2, PI};
 
 use super::arithmetic::Whole;
-use super::coefficients::{COS, QUARTER_TURN, QUARTER_TURNS_PER_RADIAN, SIN};
+use super::coefficients::{COS, QUARTER_TURN, QUARTER_TURNS_PER_RADIAN, SIN, WIDE_SIN};
 use super::mode::{Accuracy, Mode};
 use crate::passes::builtins::expr::Expr;
 use crate::passes::builtins::rounding::Rounding;
@@ -20,21 +20,23 @@ pub struct Angle<'a> {
 /// The low bits of a count of quarter turns, and the rest in radians.
 type Reduced<'a> = [Expr<'a>; 2];
 
-/// Whether some lane is too large for subtracting parts of π/2.
+/// Which lanes are too large for subtracting parts of π/2.
 pub fn is_large(x: Expr) -> Expr {
     x.abs().gt(2f64.powi(if x.is_double() { 20 } else { 16 }))
 }
 
 /// Cody and Waite's reduction, for a `size` that is not large.
+fn subtract_quarters<'a>(size: Expr<'a>, count: Expr<'a>, mode: Mode) -> Expr<'a> {
+    if size.is_double() || mode.fused {
+        return QUARTER_TURN.subtract(size, count);
+    }
+    let (count, parts) = (count.convert(Double), QUARTER_TURN.double);
+    count.mul_add(-parts[1] - parts[2], count.mul_add(-parts[0], size.convert(Double))).convert(Float)
+}
+
 fn reduce_moderate(size: Expr, mode: Mode) -> Reduced {
     let quarters = Whole::near(size, FRAC_2_PI);
-    let rest = if size.is_double() || mode.fused {
-        QUARTER_TURN.subtract(size, quarters.value)
-    } else {
-        let (count, parts) = (quarters.value.convert(Double), QUARTER_TURN.double);
-        count.mul_add(-parts[1] - parts[2], count.mul_add(-parts[0], size.convert(Double))).convert(Float)
-    };
-    [quarters.bits, rest]
+    [quarters.bits, subtract_quarters(size, quarters.value, mode)]
 }
 
 /// Payne and Hanek's reduction of any `float`, with selects in place of a table so that it vectorises.
@@ -54,13 +56,8 @@ fn reduce_any(size: Expr) -> Reduced {
 }
 
 fn reduce(size: Expr, mode: Mode) -> Reduced {
-    if size.is_double() {
+    if size.is_double() || mode.accuracy != Accuracy::Full {
         return reduce_moderate(size, mode);
-    }
-    if mode.accuracy != Accuracy::Full {
-        // A large angle may be wrong, but its sine should still be one.
-        let [quarters, rest] = reduce_moderate(size, mode);
-        return [quarters, rest.within(-1.0, 1.0)];
     }
     if !size.ty.is_vector() {
         // A branch would keep a loop from being vectorised.
@@ -71,6 +68,36 @@ fn reduce(size: Expr, mode: Mode) -> Reduced {
         usual.iter().zip(reduce_any(size)).map(|(usual, exact)| usual.unless(is_large, exact).value).collect()
     });
     std::array::from_fn(|index| usual[index].with(merged[index]))
+}
+
+/// The sine of `x` plus `ahead` quarter turns, from one polynomial over a half turn. A large angle
+/// gives the wrong result, but one from -1 to 1.
+fn rough_wave(x: Expr, ahead: f64, mode: Mode) -> Expr {
+    let sum = if ahead == 0.0 {
+        x.mul_add(FRAC_1_PI, x.rounder())
+    } else {
+        x.mul_add(FRAC_1_PI, ahead / 2.0) + x.rounder()
+    };
+    let rest = subtract_quarters(x, (sum - x.rounder()).mul_add(2, -ahead), mode);
+    let sine = rest * WIDE_SIN.at(rest * rest, mode).mul_add(rest * rest, 1);
+    sine.within(-1.0, 1.0).flip_sign(sum.as_unsigned() << 31)
+}
+
+pub fn sin(x: Expr, mode: Mode) -> Expr {
+    if mode.accuracy == Accuracy::Full {
+        Angle::radians(x, mode).sin()
+    } else {
+        rough_wave(x.abs(), 0.0, mode).flip_sign(x)
+    }
+}
+
+pub fn cos(x: Expr, mode: Mode) -> Expr {
+    if mode.accuracy == Accuracy::Full { Angle::radians(x, mode).cos() } else { rough_wave(x, 1.0, mode) }
+}
+
+pub fn tan(x: Expr, mode: Mode) -> Expr {
+    let angle = Angle::radians(x, mode);
+    angle.sin() / angle.cos()
 }
 
 impl<'a> Angle<'a> {
@@ -114,10 +141,6 @@ impl<'a> Angle<'a> {
 
     pub fn cos(&self) -> Expr<'a> {
         self.wave(1)
-    }
-
-    pub fn tan(&self) -> Expr<'a> {
-        self.sin() / self.cos()
     }
 
     /// Like `sin`, for an angle that can be a whole half turn. Adding zero makes a zero positive.

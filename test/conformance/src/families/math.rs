@@ -335,6 +335,7 @@ fn rough(ty: Ty) -> Vec<Case> {
             Case::lanewise(&format!("{prefix}{name}"), &vec![ty; count], ty, move |x| {
                 match relaxed_limit(name, x, function(x)) {
                     _ if x.iter().any(|x| (x.f64() as f32).is_subnormal()) => Expect::Any,
+                    Expect::Ulps(truth, _) if x.iter().any(|x| !x.real().is_normal()) => near(x, truth, (0.0, 0.0)),
                     Expect::Ulps(truth, _) if prefix == "half_" => Expect::Ulps(truth, 8192.0),
                     limit => limit,
                 }
