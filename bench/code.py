@@ -14,6 +14,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from .libraries import POCL_HEADERS
 from .loops import Loop, listed, split_type, unlisted
 from .measure import Setup, print_table, run
 
@@ -26,13 +27,6 @@ BUFFER_BYTES = 4096
 BUFFER_GAP = 384
 ROUNDS = 21
 ROUND_NANOSECONDS = 400_000
-POCL_HEADERS = [
-    "-cl-no-stdinc",
-    "-include",
-    "/usr/share/pocl/include/_builtin_renames.h",
-    "-include",
-    "opencl-c.h",
-]
 
 
 class Layout:

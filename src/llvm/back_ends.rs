@@ -1,6 +1,18 @@
-//! What this LLVM's back ends get right.
+//! Where the back ends differ between majors.
+
+use super::{Builder, Value};
 
 /// Earlier ones use an instruction that gives only half the bits.
 pub fn amdgpu_rounds_double_roots() -> bool {
     cfg!(llvm_17)
+}
+
+impl<'c> Builder<'c> {
+    /// PTX's `sin.approx`, `cos.approx`, `lg2.approx` or `ex2.approx` of a `float`.
+    pub fn nvptx_estimate(&self, instruction: &str, operand: Value<'c>) -> Value<'c> {
+        if cfg!(llvm_22) && instruction == "ex2" {
+            return self.intrinsic("llvm.nvvm.ex2.approx", &[operand.ty()], &[operand]);
+        }
+        self.intrinsic(&format!("llvm.nvvm.{instruction}.approx.f"), &[], &[operand])
+    }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::expr::Expr;
-use super::math::libdevice;
+use super::math::nvptx;
 use super::overload::Overloads;
 use super::site::{Argument, Platform, Site};
 use crate::llvm::{Builder, Call, Function, Value};
@@ -106,7 +106,7 @@ impl Table {
 
     pub fn recognise(&self, declaration: Function, platform: Platform) -> Verdict<Rule> {
         let symbol = declaration.name();
-        let signature = Signature::demangle(&symbol).or_else(|| libdevice::signature(&symbol));
+        let signature = Signature::demangle(&symbol).or_else(|| nvptx::libdevice_signature(&symbol));
         let Some(signature) = signature else { return Verdict::Unknown };
         match self.find(&signature) {
             Some((builtin, result)) => match (builtin.objection)(&signature, platform) {

@@ -6,10 +6,10 @@ mod arithmetic;
 mod coefficients;
 mod exact;
 mod exponential;
-pub mod libdevice;
 mod libm;
 mod logarithm;
 mod mode;
+pub mod nvptx;
 mod overload;
 mod pair;
 mod power;
@@ -31,7 +31,7 @@ use overload::*;
 use sharing::{expand, forbid_reordering};
 use trigonometry::Angle;
 
-pub const FAMILIES: &[&[Builtin]] = &[EXACT, ALGEBRAIC, COMMON, UNCOMMON, libdevice::BUILTINS];
+pub const FAMILIES: &[&[Builtin]] = &[EXACT, ALGEBRAIC, COMMON, UNCOMMON, nvptx::LIBDEVICE];
 
 const EXACT: &[Builtin] = &[
     Builtin::new("fabs", plain::<1>, |x| x[0].abs()),
@@ -135,8 +135,10 @@ fn element(signature: &Signature) -> Option<Scalar> {
     Some(signature.parameters.first()?.as_numeric()?.scalar)
 }
 
-fn is_kept(_: &Signature, platform: Platform) -> Option<&'static str> {
-    (!platform.uses_libm()).then_some("math is kept for a library or the back end")
+fn is_kept(signature: &Signature, platform: Platform) -> Option<&'static str> {
+    let libclc_lacks_it = platform.target.family == Family::Nvptx
+        && (element(signature) == Some(Half) || signature.name.starts_with("native_"));
+    (!platform.uses_libm() && !libclc_lacks_it).then_some("math is kept for a library or the back end")
 }
 
 fn common_is_kept(signature: &Signature, platform: Platform) -> Option<&'static str> {
@@ -156,12 +158,16 @@ fn root_is_loose(signature: &Signature, platform: Platform) -> Option<&'static s
     is_loose.then_some("the back end's square root is not accurate enough")
 }
 
+fn estimate_or_expand(site: Site, expansion: impl Fn(Site) -> Expr) -> Expr {
+    nvptx::native(site).unwrap_or_else(|| expand(site, expansion))
+}
+
 fn unary(site: Site, function: fn(Expr, Mode) -> Expr) -> Expr {
-    expand(site, |site| site.in_float(|[x]| function(x, Mode::of(site))))
+    estimate_or_expand(site, |site| site.in_float(|[x]| function(x, Mode::of(site))))
 }
 
 fn binary(site: Site, function: for<'a> fn(Expr<'a>, Expr<'a>, Mode) -> Expr<'a>) -> Expr {
-    expand(site, |site| site.in_float(|[x, y]| function(x, y, Mode::of(site))))
+    estimate_or_expand(site, |site| site.in_float(|[x, y]| function(x, y, Mode::of(site))))
 }
 
 fn inverse(site: Site, function: fn(Expr, Unit, Mode) -> Expr) -> Expr {
@@ -228,7 +234,7 @@ fn or_libm<'a>(site: Site<'a>, name: &str, usual: Expr<'a>) -> Expr<'a> {
 }
 
 fn circular<'a>(site: Site<'a>, name: &str, function: fn(Expr, Mode) -> Expr) -> Expr<'a> {
-    expand(site, |site| site.in_float(|[x]| or_libm(site, name, function(x, Mode::of(site)))))
+    estimate_or_expand(site, |site| site.in_float(|[x]| or_libm(site, name, function(x, Mode::of(site)))))
 }
 
 fn sincos(site: Site) -> Expr {
