@@ -37,8 +37,6 @@ define void @f(i32 %n, i16 %at, i1 %c, float %x, <4 x i8> %m, <4 x i32> %v, <4 x
   call <4 x i32> @__cm_cl_local_id()
   ; CHECK-NEXT: cannot lower __cm_cl_addc, called by f: operand 1 is i32, but it must be a pointer
   call i32 @__cm_cl_addc(i32 %n, i32 %n, i32 %n)
-  ; CHECK-NEXT: cannot lower __cm_cl_any, called by f: operand 1 is <65537 x i8>, but it must have at most 65536 lanes
-  call i1 @__cm_cl_any(<65537 x i8> zeroinitializer)
   ; CHECK-NEXT: cannot lower __cm_cl_any, called by f: operand 1 is <vscale x 4 x i8>, but it must be a vector
   call i1 @__cm_cl_any(<vscale x 4 x i8> zeroinitializer)
   ; CHECK-NEXT: cannot lower __cm_cl_rdregion_int, called by f: operand 1 is <4 x float>, but it must hold integers

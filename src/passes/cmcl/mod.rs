@@ -26,7 +26,7 @@ use std::cell::Cell;
 
 use super::calls::{Lowered, Verdict, replace_calls};
 use super::{Error, Kind, Pass, PassInfo, Result, Run};
-use crate::llvm::{Builder, Call, Convention, Family, Function, ModuleExt, Opcode, Type, Value};
+use crate::llvm::{Builder, Call, Function, ModuleExt, Opcode, Type, Value};
 use crate::signature::display_symbol;
 use name::{Name, PREFIX};
 use site::Site;
@@ -55,15 +55,11 @@ impl Pass for Translate {
     fn run(&self, run: &Run) -> Result<bool> {
         let builtins = run.module.functions().filter(|function| Name::of(function.raw_name()).is_some());
         Error::all(builtins.flat_map(misuses))?;
-        let changed = replace_calls(
+        replace_calls(
             run,
             |function| recognise(run, function),
             |rule, builder, call| self.lower(run, rule, builder, call),
-        )?;
-        if changed && self.portable {
-            drop_spir_conventions(run);
-        }
-        Ok(changed)
+        )
     }
 
     fn replaces(&self, declaration: Function, _: &Run) -> bool {
@@ -71,46 +67,31 @@ impl Pass for Translate {
     }
 }
 
-/// CM-CL is compiled for SPIR and then retargeted, but of the CPUs only x86 knows SPIR's conventions.
-fn drop_spir_conventions(run: &Run) {
-    if run.target.family != Family::Cpu || matches!(run.target.architecture, "x86_64" | "i386") {
-        return;
-    }
-    let is_spir = |convention| matches!(convention, Convention::SPIR_FUNC | Convention::SPIR_KERNEL);
-    for function in run.module.functions() {
-        if is_spir(function.convention()) {
-            function.set_convention(Convention::C);
-        }
-        for call in function.calls_made().filter(|call| is_spir(call.convention())) {
-            call.set_convention(Convention::C);
-        }
+/// What is wrong with `user`'s use of `builtin`, unless it is a plain call.
+fn misuse(builtin: Value, user: Value) -> Option<&'static str> {
+    // A call's last operand is its callee.
+    let only_calls = || user.operands().rev().skip(1).all(|operand| operand != builtin);
+    match user.opcode() {
+        Some(Opcode::LLVMCall) if only_calls() => None,
+        Some(Opcode::LLVMInvoke) if only_calls() => Some("a builtin must be reached by call, not by invoke"),
+        _ => Some("its address is taken, but a builtin can only be called"),
     }
 }
 
 /// An error for each use of `builtin` other than a plain call to a declaration.
 fn misuses(builtin: Function) -> Vec<Error> {
-    let is_invoke = |user: Value| user.opcode() == Some(Opcode::LLVMInvoke);
-    if builtin.is_declaration() && !builtin.is_address_taken() && !builtin.users().any(is_invoke) {
-        return Vec::new();
-    }
-    let name = display_symbol(&builtin.name());
-    let defined = format!("the module defines it, but names that start with {PREFIX} are kept for builtins");
-    let misuse = |user: Value<'_>| {
-        let takes_address =
-            |call: Call| call.callee() != builtin.value() || call.arguments().contains(&call.callee());
-        let cause = match user.as_call() {
-            _ if !builtin.is_declaration() => &defined,
-            Some(call) if !takes_address(call) && !is_invoke(user) => return None,
-            Some(call) if !takes_address(call) => "a builtin must be reached by call, not by invoke",
-            _ => "its address is taken, but a builtin can only be called",
-        };
+    let defined = "the module defines it, but names that start with __cm_cl_ are kept for builtins";
+    let defined = Some(defined).filter(|_| !builtin.is_declaration());
+    let name = || display_symbol(&builtin.name());
+    let report = |user: Value<'_>| {
+        let cause = defined.or_else(|| misuse(builtin.value(), user))?;
         let owner = display_symbol(&user.parent_function().map_or(user, |function| function.value()).name());
-        let message = format!("cannot lower {name}, used by {owner}: {cause}");
+        let message = format!("cannot lower {}, used by {owner}: {cause}", name());
         Some(if user.is_constant() { message.into() } else { Error::at(user, message) })
     };
-    let mut errors: Vec<_> = builtin.final_users().filter_map(misuse).collect();
+    let mut errors: Vec<_> = builtin.final_users().filter_map(report).collect();
     if errors.is_empty() {
-        errors.push(format!("cannot lower {name}: {defined}").into());
+        errors.extend(defined.map(|cause| format!("cannot lower {}: {cause}", name()).into()));
     }
     // The order of a use list depends on how the module was read.
     errors.sort_by_cached_key(|error| {

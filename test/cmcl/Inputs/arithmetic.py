@@ -99,7 +99,12 @@ def add_floats(t):
     lanewise("fdiv_ieee", t, [t, t], divide)
     lanewise("frcp", t, [t], lambda x: divide(1, x))
     lanewise("rsqrt", t, [t], lambda x: divide(1, t.fit(root(x))))
-    for builtin, reference in ("log2", math.log2), ("exp2", lambda x: 2**x), ("sin", math.sin), ("cos", math.cos):
+    for builtin, reference in (
+        ("log2", math.log2),
+        ("exp2", lambda x: 2**x),
+        ("sin", math.sin),
+        ("cos", math.cos),
+    ):
         lanewise(builtin, t, [t], reference, flag=exact, draw=moderate, ulps=1)
     lanewise("powr", t, [t, t], pow, flag=exact, draw=moderate, ulps=1)
 
