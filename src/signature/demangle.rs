@@ -15,8 +15,17 @@ pub fn split_symbol(symbol: &str) -> (&str, &str) {
 impl Signature {
     /// None for a name that is not that of an overloadable OpenCL C function.
     pub fn demangle(symbol: &str) -> Option<Self> {
+        Self::demangle_in(symbol, Era::Current)
+    }
+
+    /// Reads a name as the compilers of SPIR 1.2 and 2.0 wrote it. Many names are the same today.
+    pub fn demangle_spir(symbol: &str) -> Option<Self> {
+        Self::demangle_in(symbol, Era::Spir)
+    }
+
+    fn demangle_in(symbol: &str, era: Era) -> Option<Self> {
         let (name, mangled) = split_symbol(symbol);
-        let mut reader = Reader::new(mangled);
+        let mut reader = Reader { era, ..Reader::new(mangled) };
         let mut parameters = Vec::new();
         while mangled != "v" && (parameters.is_empty() || !reader.rest.is_empty()) {
             parameters.push(reader.source_type(0).filter(|parameter| *parameter != SourceType::Void)?);
@@ -25,8 +34,17 @@ impl Signature {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Era {
+    Current,
+    /// `const` and `volatile` come before the address space. Neither OpenCL's opaque types nor a
+    /// private pointee without qualifiers take a substitution slot.
+    Spir,
+}
+
 struct Reader<'s> {
     rest: &'s str,
+    era: Era,
     /// What `S_`, `S0_` and so on stand for. A pointee with its qualifiers takes a slot too, but
     /// only a second pointer to it could name that, and the first pointer's slot serves instead.
     substitutions: Vec<Option<SourceType>>,
@@ -34,7 +52,7 @@ struct Reader<'s> {
 
 impl<'s> Reader<'s> {
     fn new(text: &'s str) -> Self {
-        Self { rest: text, substitutions: Vec::new() }
+        Self { rest: text, era: Era::Current, substitutions: Vec::new() }
     }
 
     fn eat(&mut self, prefix: &str) -> bool {
@@ -81,7 +99,10 @@ impl<'s> Reader<'s> {
         } else {
             SourceType::Named(self.identifier()?.to_owned())
         };
-        self.substitutions.push(Some(compound.clone()));
+        let is_opaque = matches!(&compound, SourceType::Named(name) if name.starts_with("ocl_"));
+        if self.era == Era::Current || !is_opaque {
+            self.substitutions.push(Some(compound.clone()));
+        }
         Some(compound)
     }
 
@@ -94,11 +115,15 @@ impl<'s> Reader<'s> {
     }
 
     fn pointer(&mut self, depth: usize) -> Option<Pointer> {
-        let space = self.space()?;
+        let leading_space = if self.era == Era::Current { Some(self.space()?) } else { None };
         let (is_volatile, is_const) = (self.eat("V"), self.eat("K"));
+        let space = leading_space.or_else(|| self.space())?;
         let pointee = self.source_type(depth + 1)?;
-        // Every OpenCL pointee has an address space, so it takes a slot even when none is spelt.
-        self.substitutions.push(None);
+        // Today every OpenCL pointee has an address space, so it takes a slot even when none is spelt.
+        if self.era == Era::Current || is_volatile || is_const || space != Space::Unspelt {
+            self.substitutions.push(None);
+        }
+        let space = if (self.era, space) == (Era::Spir, Space::Numbered(0)) { Space::Unspelt } else { space };
         Some(Pointer { space, is_const, is_volatile, pointee })
     }
 

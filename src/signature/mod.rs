@@ -4,6 +4,7 @@ pub mod abi;
 mod demangle;
 mod mangle;
 pub mod names;
+pub mod spir;
 #[cfg(test)]
 mod tests;
 mod types;

@@ -77,3 +77,43 @@ fn a_damaged_name_is_rejected_or_read_consistently() {
         }
     }
 }
+
+#[test]
+fn reads_what_spir_compilers_emitted() {
+    for (old, current) in [
+        ("_Z6vload4mPKU3AS1f", "_Z6vload4mPU3AS1Kf"),
+        ("_Z6vload4mPKU3AS0f", "_Z6vload4mPKf"),
+        ("_Z10atomic_addPVU3AS1ii", "_Z10atomic_addPU3AS1Vii"),
+        ("_Z3maxDv4_fDv4_f", "_Z3maxDv4_fS_"),
+        (
+            "_Z21async_work_group_copyPU3AS1Dv2_cPKU3AS3S_j9ocl_event",
+            "_Z21async_work_group_copyPU3AS1Dv2_cPU3AS3KS_j9ocl_event",
+        ),
+        ("_Z1fPVU3AS1U7_AtomiciPii12memory_orderS3_", "_Z1fPU3AS1VU7_AtomiciPii12memory_orderS4_"),
+        ("_Z1fPVU3AS4U7_AtomiciPU3AS4ii12memory_orderS4_", "_Z1fPU3AS4VU7_AtomiciPU3AS4ii12memory_orderS4_"),
+        ("_Z1f20ocl_image2d_array_woDv4_iS_", "_Z1f20ocl_image2d_array_woDv4_iS0_"),
+    ] {
+        assert_eq!(Signature::demangle_spir(old).expect(old).mangle(), current);
+    }
+    assert_eq!(Signature::demangle_spir("_Z6vload4mPU3AS1Kf"), None);
+}
+
+#[test]
+fn tells_spir_names_from_current_ones() {
+    for old in ["_Z6vload4mPKU3AS1f", "_Z1fPVKU8CLglobali", "_Z1f11ocl_image2d", "_Z1fPU3AS18ocl_pipe"] {
+        assert!(spir::unmistakable(old).is_some(), "{old}");
+    }
+    // The last is C++, which counts substitutions as SPIR did.
+    for current in EMITTED.iter().map(|row| row.0).chain(["_Z1fPKf", "_Z1fPVU7_Atomici", "_Z3maxPiS_"]) {
+        assert_eq!(spir::unmistakable(current), None, "{current}");
+    }
+}
+
+#[test]
+fn separates_the_words_of_spir_image_names() {
+    let stem = |name: &str| spir::image_stem(&SourceType::Named(name.to_owned()));
+    assert_eq!(stem("ocl_image3d").as_deref(), Some("ocl_image3d"));
+    assert_eq!(stem("ocl_image1dbuffer").as_deref(), Some("ocl_image1d_buffer"));
+    assert_eq!(stem("ocl_image2darraymsaadepth").as_deref(), Some("ocl_image2d_array_msaa_depth"));
+    assert_eq!([stem("ocl_image2d_ro"), stem("ocl_image"), stem("ocl_event")], [None, None, None]);
+}

@@ -1,0 +1,48 @@
+//! The variables and named metadata that old versions of LLVM gave a meaning.
+
+use inkwell::module::Module;
+
+use super::exceptions::CATCH_ALL;
+use crate::llvm::{ModuleExt, SymbolKind, legacy};
+
+/// Returns whether the module changed.
+pub fn upgrade(module: &Module) -> bool {
+    let structors =
+        ["llvm.global_ctors", "llvm.global_dtors"].into_iter().filter_map(|name| module.symbol(name));
+    let mut changed = structors.filter(|&list| legacy::upgrade_structors(list)).count() > 0;
+
+    for unused in CATCH_ALL.iter().filter_map(|name| module.symbol(name)).filter(|symbol| !symbol.is_used()) {
+        unused.erase();
+        changed = true;
+    }
+    changed | drop_debug_descriptors(module) | attach_bit_sets(module)
+}
+
+/// Until LLVM 2.6 debug info was held in variables, which refer to each other.
+fn drop_debug_descriptors(module: &Module) -> bool {
+    let variables = module.symbols().take_while(|symbol| symbol.kind() == SymbolKind::Variable);
+    let descriptors: Vec<_> =
+        variables.filter(|symbol| symbol.raw_name().starts_with(b"llvm.dbg.")).collect();
+    for &descriptor in &descriptors {
+        descriptor.replace_all_uses_with(descriptor.ty().zero());
+        descriptor.erase();
+    }
+    !descriptors.is_empty()
+}
+
+/// `llvm.type.test` finds a set's members by their `!type`, where `llvm.bitset.test` had one list.
+fn attach_bit_sets(module: &Module) -> bool {
+    const LIST: &str = "llvm.bitsets";
+    let members = module.named_metadata(LIST);
+    for member in &members {
+        if let [set, object, offset] = member.operands()[..]
+            && let Some(object) = object.as_constant().and_then(|object| object.as_symbol())
+        {
+            legacy::add_attachment(object, "type", &[offset, set]);
+        }
+    }
+    if !members.is_empty() {
+        module.set_named_metadata(LIST, &[]);
+    }
+    !members.is_empty()
+}
