@@ -75,7 +75,7 @@ def number(word, scalar):
         except OverflowError:
             return math.copysign(math.inf, value)
     size = struct.calcsize(code)
-    return struct.unpack(code, (int(word, 16 if is_hex else 10) % 256**size).to_bytes(size, "little"))[0]
+    return struct.unpack(code, (int(word.split(".")[0], 16 if is_hex else 10) % 256**size).to_bytes(size, "little"))[0]
 
 
 @dataclass

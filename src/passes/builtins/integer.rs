@@ -18,9 +18,9 @@ pub const BUILTINS: &[Builtin] = &[
             &[x[1]],
         )
     }),
-    Builtin::new("hadd", integers::<2>, |x| (x[0] & x[1]) + ((x[0] ^ x[1]) >> 1)),
+    Builtin::new("hadd", integers::<2>, |x| hadd(x[0], x[1])),
     Builtin::new("rhadd", integers::<2>, |x| (x[0] | x[1]) - ((x[0] ^ x[1]) >> 1)),
-    Builtin::new("clz", integers::<1>, |x| x[0].total_intrinsic("llvm.ctlz")),
+    Builtin::new("clz", integers::<1>, |x| clz(x[0])),
     Builtin::new("ctz", integers::<1>, |x| x[0].total_intrinsic("llvm.cttz")),
     Builtin::new("popcount", integers::<1>, |x| x[0].intrinsic("llvm.ctpop", &[])),
     Builtin::new("rotate", integers::<2>, |x| x[0].intrinsic("llvm.fshl", &[x[0], x[1]])),
@@ -60,17 +60,31 @@ impl Expr<'_> {
     }
 }
 
+fn hadd<'a>(a: Expr<'a>, b: Expr<'a>) -> Expr<'a> {
+    (a & b) + ((a ^ b) >> 1)
+}
+
+fn clz(n: Expr) -> Expr {
+    let fits_ints = n.bits() == 32 || n.bits() == 16 && n.ty.lanes <= 8;
+    if !(fits_ints && n.ty.is_vector() && n.builder.is_x86_without("avx512cd")) {
+        return n.total_intrinsic("llvm.ctlz");
+    }
+    // There a float's exponent is the quickest way to the top bit. Clearing the next bit keeps the
+    // conversion from rounding up to the one above.
+    let wide = n.as_unsigned().convert(UInt);
+    let top = if n.bits() == 32 { wide & !(wide >> 1) } else { wide }.as_signed();
+    let exponent = (top.convert(Float) + 0.5).as_signed() >> 23;
+    let count = exponent.like(126 + n.bits()) - exponent;
+    (count & !(top >> 31)).convert(n.ty.scalar)
+}
+
 fn mul_hi(x: Site) -> Expr {
     let (a, b, scalar) = (x[0], x[1], x[0].ty.scalar);
     match scalar.wider() {
         Some(wide) => ((a.convert(wide) * b.convert(wide)) >> a.bits()).convert(scalar),
-        None if x.family() != Family::Spir => high_by_i128(a, b),
-        None if scalar == Long => high_by_halves(a, b),
-        // The optimiser would make an `i128`, which SPIR lacks, of the unsigned long multiplication.
-        None => {
-            let (a, b) = (a.as_signed(), b.as_signed());
-            high_by_halves(a, b) + ((a >> 63) & b) + ((b >> 63) & a)
-        }
+        // SPIR has no `i128`, and AVX2 multiplies the digits of four lanes or iterations at once.
+        None if x.family() == Family::Spir || x.builder.has_feature("avx2") => high_by_digits(a, b),
+        None => high_by_i128(a, b),
     }
 }
 
@@ -82,12 +96,12 @@ fn high_by_i128<'a>(a: Expr<'a>, b: Expr<'a>) -> Expr<'a> {
     a.with(builder.resize(builder.binary(Opcode::LLVMLShr, product, wide.const_int(64)), narrow, false))
 }
 
-/// Long multiplication in digits of 32 bits, of which the upper ones carry any sign.
-fn high_by_halves<'a>(a: Expr<'a>, b: Expr<'a>) -> Expr<'a> {
-    let (a_low, b_low, a_high, b_high) = (a & u32::MAX, b & u32::MAX, a >> 32, b >> 32);
-    let first = a_high * b_low + ((a_low * b_low).as_unsigned() >> 32);
-    let second = a_low * b_high + (first & u32::MAX);
-    a_high * b_high + (first >> 32) + (second >> 32)
+/// Long multiplication in digits of 32 bits. The optimiser would turn its usual forms into an `i128`.
+fn high_by_digits<'a>(a: Expr<'a>, b: Expr<'a>) -> Expr<'a> {
+    let [(a_high, a_low), (b_high, b_low)] = [a, b].map(Expr::as_unsigned).map(|n| (n >> 32, n & u32::MAX));
+    let middle = hadd(a_high * b_low, a_low * b_high + ((a_low * b_low) >> 32));
+    let unsigned = a.like(a_high * b_high + (middle >> 31));
+    if a.ty.scalar == ULong { unsigned } else { unsigned - ((a >> 63) & b) - ((b >> 63) & a) }
 }
 
 fn mad_sat(x: Site) -> Expr {

@@ -28,20 +28,18 @@ pub const BUILTINS: &[Builtin] = &[
         classify(x, |magnitude, infinity| magnitude.ge(least) & magnitude.lt(infinity))
     }),
     Builtin::new("signbit", test::<1>, |x| truth(x, x[0].sign_bit())),
-    Builtin::new("any", signs, |x| match sign_bits(x) {
-        Some(bits) => truth(x, bits.ne(0)),
-        None => truth(x, x[0].reduce(|a, b| a | b).sign_bit()),
-    }),
-    Builtin::new("all", signs, |x| match sign_bits(x) {
-        Some(bits) => truth(x, bits.eq((1 << x[0].ty.lanes) - 1)),
-        None => truth(x, x[0].reduce(|a, b| a & b).sign_bit()),
+    Builtin::new("any", signs, |x| truth(x, sign_bits(x, |a, b| a | b).0.ne(0))),
+    Builtin::new("all", signs, |x| {
+        let (bits, all) = sign_bits(x, |a, b| a & b);
+        truth(x, bits.eq(all))
     }),
     Builtin::new(
         "bitselect",
         |signature| uniform::<3>(signature).map(SourceType::Numeric),
         |x| {
-            let [a, b, mask] = [x[0], x[1], x[2]].map(Expr::as_unsigned);
-            (a ^ ((a ^ b) & mask)).bitcast(x[0].ty.scalar)
+            let [a, b, mask] =
+                [x[0], x[1], x[2]].map(|operand| packed(x, operand).unwrap_or_else(|| operand.as_unsigned()));
+            (a ^ ((a ^ b) & mask)).reinterpret(x[0].ty)
         },
     ),
     Builtin::new("select", selection, |x| {
@@ -80,10 +78,30 @@ fn classify<'a>(x: Site<'a>, test: impl FnOnce(Expr<'a>, Expr<'a>) -> Expr<'a>) 
     truth(x, test(bits & bits.ty.scalar.greatest(), x[0].like(f64::INFINITY).as_signed()))
 }
 
-/// One bit for each lane, which CPUs collect in one instruction.
-fn sign_bits(x: Site) -> Option<Expr> {
-    (x.family() == Family::Cpu && x[0].ty.is_vector()).then(|| {
-        let packed = x.builder.bitcast(x[0].sign_bit().value, x.builder.int_type(x[0].ty.lanes));
-        Expr::new(x.builder, x.builder.resize(packed, x.builder.int_type(32), false), Int.with_lanes(1))
-    })
+/// On a CPU, a small vector as one integer, with which a loop can be vectorised.
+fn packed<'a>(x: Site<'a>, vector: Expr<'a>) -> Option<Expr<'a>> {
+    let size = vector.bits() * vector.ty.lanes;
+    let integer = [UChar, UShort, UInt, ULong].into_iter().find(|integer| integer.bits() == size)?;
+    (x.family() == Family::Cpu).then(|| vector.reinterpret(integer.with_lanes(1)))
+}
+
+/// An integer that holds the argument's sign bits, or what `combine` makes of them, and the mask of
+/// those bits.
+fn sign_bits<'a>(x: Site<'a>, combine: fn(Expr<'a>, Expr<'a>) -> Expr<'a>) -> (Expr<'a>, Expr<'a>) {
+    let vector = if x.family() == Family::Cpu {
+        x[0].swizzle((0..x[0].ty.lanes.next_power_of_two()).map(|lane| lane % x[0].ty.lanes))
+    } else {
+        x[0].reduce(combine)
+    };
+    let tops = vector.like(vector.ty.scalar.least());
+    match packed(x, vector).zip(packed(x, tops)) {
+        Some((bits, tops)) => (bits & tops, tops),
+        None if !vector.ty.is_vector() => (vector & tops, tops),
+        // One instruction collects them.
+        None => {
+            let bits = x.builder.bitcast(vector.sign_bit().value, x.builder.int_type(vector.ty.lanes));
+            let all = x.constant(Int.with_lanes(1), (1 << vector.ty.lanes) - 1);
+            (all.with(x.builder.resize(bits, all.value.ty(), false)), all)
+        }
+    }
 }

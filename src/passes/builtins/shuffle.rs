@@ -9,7 +9,7 @@ use crate::llvm::Family;
 use crate::signature::{Signature, SourceType};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("shuffle", sources_and_mask::<2>, |x| look_up(x[0], x[1])),
+    Builtin::new("shuffle", sources_and_mask::<2>, |x| look_up(x, x[0], x[1])),
     Builtin::new("shuffle2", sources_and_mask::<3>, shuffle2),
 ];
 
@@ -22,21 +22,33 @@ fn sources_and_mask<const COUNT: usize>(signature: &Signature) -> Option<SourceT
     returns(source.scalar.with_lanes(mask.lanes), is_member)
 }
 
-fn look_up<'a>(table: Expr<'a>, mask: Expr<'a>) -> Expr<'a> {
-    let indices = mask & (table.ty.lanes - 1);
-    x86::look_up(table, indices).unwrap_or_else(|| {
-        // As integers, which unlike halves every target can move about.
-        let bits = table.as_unsigned();
-        let pick = |index: Expr<'a>| index.with(table.builder.extract_lane(bits.value, index.value));
-        Expr::gather(indices.lanes().map(pick)).bitcast(table.ty.scalar)
-    })
+fn look_up<'a>(x: Site<'a>, table: Expr<'a>, mask: Expr<'a>) -> Expr<'a> {
+    // As integers, which unlike halves every target can move about.
+    let (builder, bits, indices) = (x.builder, table.as_unsigned(), mask & (table.ty.lanes - 1));
+    let lane_by_lane = || {
+        if x.family() != Family::Cpu || indices.value.is_constant() {
+            return Expr::gather(
+                indices.lanes().map(|index| index.with(builder.extract_lane(bits.value, index.value))),
+            );
+        }
+        // The back end would write the table to the stack anew for each lane.
+        let (element, size) = (bits.value.ty().element(), bits.bits() / 8);
+        builder.with_stack_array(element, bits.ty.lanes, 16, |slot| {
+            builder.store(bits.value, slot, 16);
+            let pick = |index: Expr<'a>| {
+                index.with(builder.load(element, builder.element_address(element, slot, index.value), size))
+            };
+            Expr::gather(indices.lanes().map(pick))
+        })
+    };
+    x86::look_up(bits, indices).unwrap_or_else(lane_by_lane).bitcast(table.ty.scalar)
 }
 
 fn shuffle2(x: Site) -> Expr {
     let (first, second, mask) = (x[0], x[1], x[2]);
     // SPIR has no vectors of 32 lanes.
     if x.family() == Family::Spir {
-        return (mask & first.ty.lanes).eq(0).select(look_up(first, mask), look_up(second, mask));
+        return (mask & first.ty.lanes).eq(0).select(look_up(x, first, mask), look_up(x, second, mask));
     }
-    look_up(Expr::concatenate(vec![first, second]), mask)
+    look_up(x, Expr::concatenate(vec![first, second]), mask)
 }
