@@ -75,7 +75,7 @@ def number(word, scalar):
         except OverflowError:
             return math.copysign(math.inf, value)
     size = struct.calcsize(code)
-    return struct.unpack(code, (int(word.split(".")[0], 16 if is_hex else 10) % 256**size).to_bytes(size, "little"))[0]
+    return struct.unpack(code, (int(word, 16 if is_hex else 10) % 256**size).to_bytes(size, "little"))[0]
 
 
 @dataclass
@@ -110,7 +110,7 @@ class Program:
         text = path.read_text()
         if path.suffix == ".cl":
             text = re.search(r"/\*!(.*?)!\*/", text, re.DOTALL)[1]
-        text = re.sub(r"\\\s*\n", " ", re.sub(r"#.*", "", text))
+        text = re.sub(r"\\[ \t]*\n", " ", re.sub(r"#.*", "", text))
         config, *sections = (
             [(key, " ".join(value.split())) for key, value in re.findall(r"^\s*(\w+)\s*:(.*)", part, re.MULTILINE)]
             for part in text.split("[test]")

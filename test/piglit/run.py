@@ -79,7 +79,7 @@ def check(name, options):
         for output in (output for output in test.outputs if output.values):
             for index, got in enumerate(output.layout.unpack(memory[output.index].raw)):
                 expected, given = output.values[index], operands(test, output, index)
-                for erratum in (each for each in errata if each.get("test") in (None, title)):
+                for erratum in (each for each in errata if each.get("test") in (None, title) and output.index == 0):
                     if repr(given) == repr([number(word, output.scalar) for word in erratum["operands"]]):
                         expected = number(erratum["right"], output.scalar)
                         unused = [other for other in unused if other is not erratum]

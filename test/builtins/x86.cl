@@ -1,0 +1,31 @@
+// The instructions that make these quick, and loops of scalar builtins that stay vectorisable.
+// RUN: %clang --target=x86_64-linux-gnu -march=haswell -O2 -S %s -o - | FileCheck %s --implicit-check-not=call
+// Without F16C and SSE4.1, halves and rounding still need no calls.
+// RUN: %clang --target=x86_64-linux-gnu -O2 -Wno-psabi -S %s -o - | not grep call
+
+// CHECK-LABEL: nearest:
+// CHECK: vcvtps2dq
+int4 nearest(float4 a) { return convert_int4_sat_rte(a); }
+
+// CHECK-LABEL: bytes:
+// CHECK: vpshufb
+uchar16 bytes(uchar16 a, uchar16 mask) { return shuffle(a, mask); }
+
+// CHECK-LABEL: fixed:
+// CHECK-NEXT: cfi_startproc
+// CHECK-NEXT: bb.0
+// CHECK-NEXT: {{vshufps|vpermilps}} $27
+// CHECK-NEXT: ret
+float4 fixed(float4 a) { return shuffle(a, (uint4)(3, 2, 1, 0)); }
+
+// CHECK-LABEL: truncated:
+// CHECK: vcvtps2ph $3
+void truncated(float8 a, global half *p) { vstore_half8_rtz(a, 0, p); }
+
+// CHECK-LABEL: loop:
+// CHECK: vcvtph2ps {{.*}}%ymm
+// CHECK: vroundps {{.*}}%ymm
+void loop(global short *restrict out, global half *restrict in) {
+  for (int i = 0; i < 1024; i++)
+    out[i] = convert_short_sat_rtn(vload_half(i, in) * 1.1f);
+}
