@@ -11,13 +11,12 @@ import sys
 from fnmatch import fnmatchcase
 from pathlib import Path
 
-DOCS = Path(__file__).parents[3] / "docs" / "replace-opencl-builtin.md"
+DOCS = Path(__file__).resolve().parents[3] / "docs" / "replace-opencl-builtin.md"
 
 NOT_OURS = re.compile(
     r"get_(?!fence)|(sub|work)_group_|barrier|(read|write)_image|clock_read|ndrange|printf|enqueue_|is_valid"
     r"|(retain|release|create_user|set_user|capture)_event|amd_|arm_|intel_"
 )
-ALWAYS_ALLOWED = re.compile(r"llvm\.|_Z7barrierj|_Z12get_local_idj|_Z14get_local_sizej|__spirv_MemoryBarrier")
 
 # The header turns these on only for SPIR.
 EXTENSIONS = [
@@ -72,11 +71,6 @@ def caller(number, result, name, types, rng):
     return f"{result} call{number}({parameters}) {{ return {name}({arguments}); }}\n"
 
 
-def declarations(ir):
-    symbols = re.findall(r"^declare .*?@([\w.]+)\(", ir, flags=re.MULTILINE)
-    return [symbol for symbol in symbols if not ALWAYS_ALLOWED.match(symbol)]
-
-
 def source_name(symbol):
     length = re.match(r"_Z(\d+)", symbol)
     return symbol[length.end() :][: int(length[1])]
@@ -101,20 +95,19 @@ def main():
     parser.add_argument("--stride", type=int, required=True)
     parser.add_argument("--output", required=True, help="the object or assembly file")
     parser.add_argument("--column", required=True, help="the target's column in the table")
-    parser.add_argument("--least", type=int, default=9000, help="how many overloads there must be")
     options, flags = parser.parse_known_args()
     clang = ["clang", "-x", "cl", *flags, "-w", "-cl-no-stdinc", "-include", "opencl-c.h", "-nogpulib"]
     clang += ["-Xclang", "-cl-ext=+all", *(f"-D{name}=1" for name in EXTENSIONS), "-"]
 
     rng = random.Random(" ".join(flags))
     found = list(overloads(run(*clang, "-E", "-P")))
-    assert len(found) >= options.least, f"only {len(found)} overloads"
+    assert len(found) >= 10_000, f"only {len(found)} overloads"
     callers = [caller(number, *overload, rng) for number, overload in enumerate(found)]
     module = f"{options.output}.bc"
     run(*clang, "-O0", "-c", "-emit-llvm", "-o", module, text=PRAGMAS + "".join(callers))
-    opt = ["opt", f"-load-pass-plugin={options.plugin}", "-S"]
-    lowered = run(*opt, "-passes=replace-opencl-builtin,verify", module)
-    left = [symbol for symbol in declarations(lowered) if symbol.startswith("_Z")]
+    run("opt", f"-load-pass-plugin={options.plugin}", "-passes=replace-opencl-builtin", module, "-o", module)
+    undefined = run("llvm-nm", "--undefined-only", "--just-symbol-name", module).split()
+    left = [symbol for symbol in undefined if symbol.startswith("_Z")]
     check_table(options.column, {name for _, name, _ in found}, left)
 
     sample = PRAGMAS + "".join(rng.sample(callers, len(callers) // options.stride))
