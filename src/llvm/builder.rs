@@ -3,6 +3,7 @@
 use std::ffi::c_char;
 use std::mem::ManuallyDrop;
 
+use inkwell::attributes::AttributeLoc;
 use inkwell::context::ContextRef;
 use inkwell::llvm_sys::LLVMAttributeFunctionIndex;
 pub use inkwell::llvm_sys::LLVMOpcode as Opcode;
@@ -99,6 +100,12 @@ impl<'c> Builder<'c> {
         };
         let mut mentions = features.rsplit(|&byte| byte == b',');
         mentions.find(|feature| feature.get(1..) == Some(name.as_bytes())).is_some_and(|last| last[0] == b'+')
+    }
+
+    /// Makes fast-math flags the only licence to reorder this function's operations. Before LLVM 22,
+    /// an attribute lets back ends reorder them all.
+    pub fn forbid_reordering(&self) {
+        self.function().inkwell().remove_string_attribute(AttributeLoc::Function, "unsafe-fp-math");
     }
 
     /// Gives a value of this builder's context the lifetime of that context.

@@ -10,8 +10,8 @@ use crate::signature::{Signature, SourceType};
 
 pub const BUILTINS: &[Builtin] = &[
     // Unlike `fmin` and `fmax`, these two are comparisons, and say nothing about NaN.
-    Builtin::new("min", bounded::<2>, |x| x[0].like(x[1]).at_most(x[0])),
-    Builtin::new("max", bounded::<2>, |x| x[0].like(x[1]).at_least(x[0])),
+    Builtin::new("min", bounded::<2>, |x| second_if(x, Expr::lt)),
+    Builtin::new("max", bounded::<2>, |x| second_if(x, Expr::gt)),
     Builtin::new("clamp", bounded::<3>, clamp),
     Builtin::new("degrees", floats::<1>, |x| x.in_float(|[angle]| x.relaxed(|| angle * (180.0 / PI)))),
     Builtin::new("radians", floats::<1>, |x| x.in_float(|[angle]| x.relaxed(|| angle * (PI / 180.0)))),
@@ -37,6 +37,11 @@ pub fn edges<const COUNT: usize>(signature: &Signature) -> Option<SourceType> {
     let parameters = signature.parameters.iter().rev().cloned().collect();
     let result = bounded::<COUNT>(&Signature { name: String::new(), parameters })?.as_numeric()?;
     returns(result, result.scalar.is_float())
+}
+
+fn second_if<'a>(x: Site<'a>, beats: fn(Expr<'a>, Expr<'a>) -> Expr<'a>) -> Expr<'a> {
+    let second = x[0].like(x[1]);
+    beats(second.promoted(), x[0].promoted()).select(second, x[0])
 }
 
 fn clamp(x: Site) -> Expr {

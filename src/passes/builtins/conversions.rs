@@ -55,10 +55,7 @@ fn lower(x: Site) -> Expr {
         return whole.convert(to).freeze();
     }
     if x.platform.target.architecture == "aarch64" {
-        let (name, ty) =
-            (if to.is_signed_int() { "llvm.fptosi.sat" } else { "llvm.fptoui.sat" }, x.result_type());
-        let overloads = [ty.ir_type(x.builder.context()), whole.value.ty()];
-        return whole.with_as(x.builder.intrinsic(name, &overloads, &[whole.value]), to);
+        return saturating_intrinsic(whole, to);
     }
     truncate_saturating(whole, to)
 }
@@ -69,6 +66,14 @@ fn rounded_for_truncation(float: Expr, rounding: Rounding) -> Expr {
 
 fn zero_if_nan(float: Expr) -> Expr {
     (!float.is_nan()).select(float, 0)
+}
+
+fn saturating_intrinsic(float: Expr, to: Scalar) -> Expr {
+    // LLVM 19's back end hangs on three lanes at -O0.
+    let padded = float.padded();
+    let name = if to.is_signed_int() { "llvm.fptosi.sat" } else { "llvm.fptoui.sat" };
+    let overloads = [to.with_lanes(padded.ty.lanes).ir_type(float.builder.context()), padded.value.ty()];
+    padded.with_as(float.builder.intrinsic(name, &overloads, &[padded.value]), to).swizzle(0..float.ty.lanes)
 }
 
 /// Written out, because most back ends split `llvm.fptosi.sat` into lanes.

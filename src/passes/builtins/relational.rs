@@ -88,11 +88,7 @@ fn packed<'a>(x: Site<'a>, vector: Expr<'a>) -> Option<Expr<'a>> {
 /// An integer that holds the argument's sign bits, or what `combine` makes of them, and the mask of
 /// those bits.
 fn sign_bits<'a>(x: Site<'a>, combine: fn(Expr<'a>, Expr<'a>) -> Expr<'a>) -> (Expr<'a>, Expr<'a>) {
-    let vector = if x.family() == Family::Cpu {
-        x[0].swizzle((0..x[0].ty.lanes.next_power_of_two()).map(|lane| lane % x[0].ty.lanes))
-    } else {
-        x[0].reduce(combine)
-    };
+    let vector = if x.family() == Family::Cpu { x[0].padded() } else { x[0].reduce(combine) };
     let tops = vector.like(vector.ty.scalar.least());
     match packed(x, vector).zip(packed(x, tops)) {
         Some((bits, tops)) => (bits & tops, tops),

@@ -142,11 +142,6 @@ impl<'a> Site<'a> {
         result
     }
 
-    /// Whether the caller is compiled with a target feature, such as `avx2`.
-    pub fn has_feature(self, name: &str) -> bool {
-        self.builder.has_feature(name)
-    }
-
     /// Calls a function that the runtime or the back end provides, declaring it if need be.
     pub fn call_runtime(
         self,

@@ -139,6 +139,7 @@ impl Rule {
         let Self { signature, result, .. } = self;
         let source = SourceCall::new(call, signature, result, platform.target)
             .ok_or_else(|| format!("the signature {} does not fit that name", call.called_type()))?;
+        builder.forbid_reordering();
         let values = source.arguments(builder).into_iter().zip(&signature.parameters);
         let arguments: Vec<_> = values.map(|(value, ty)| Argument::new(builder, value, ty)).collect();
         let site = Site { builder, call, platform, signature, result, arguments: &arguments };

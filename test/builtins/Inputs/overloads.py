@@ -113,9 +113,12 @@ def main():
     sample = PRAGMAS + "".join(rng.sample(callers, len(callers) // options.stride))
     for level in "-O0", "-O2":
         ir = run(*clang, level, f"-fpass-plugin={options.plugin}", "-S", "-emit-llvm", "-o", "-", text=sample)
+        if "--target=spir" in flags:
+            run("opt", "-passes=verify", "-disable-output", text=ir)
+            continue
         kind = "asm" if options.column == "NVPTX" else "obj"
         run("llc", level, f"-filetype={kind}", "-o", options.output, text=ir)
-        if "spirv64" in " ".join(flags):
+        if "--target=spirv64" in flags:
             run("spirv-val", options.output)
     print(f"{len(found)} overloads, {len(left)} left")
 

@@ -56,6 +56,11 @@ impl<'a> Expr<'a> {
         self.shuffle(self.with(self.value.ty().poison()), lanes)
     }
 
+    /// Three lanes as four, of which the last repeats the first. Other widths stay.
+    pub fn padded(self) -> Self {
+        self.swizzle((0..self.ty.lanes.next_power_of_two()).map(|lane| lane % self.ty.lanes))
+    }
+
     /// Splits a vector into vectors of `lanes` lanes. Lanes repeat to fill the last.
     pub fn chunks(self, lanes: u32) -> impl Iterator<Item = Self> {
         let chunk = move |first: u32| self.swizzle((first..first + lanes).map(|lane| lane % self.ty.lanes));
