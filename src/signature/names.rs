@@ -43,11 +43,12 @@ pub fn is_builtin(name: &str) -> bool {
     LIBM.contains(name) || COMPUTING.contains(name) || RUNTIME.contains(name)
 }
 
-/// Whether `symbol` is the `double` or the `float` form of a function of C's math library.
+/// Whether `symbol` is the `double`, `float` or `_Float64` form of a function of C's math library.
 pub fn is_libm(symbol: &str) -> bool {
     LIBM.contains(symbol)
         || symbol.strip_suffix('f').is_some_and(|name| LIBM.contains(name))
         || symbol == "lgammaf_r"
+        || LIBM.contains(&symbol.replacen("f64", "", 1))
 }
 
 struct Names(&'static str);

@@ -139,6 +139,14 @@ impl Rule {
         let Self { signature, result, .. } = self;
         let source = SourceCall::new(call, signature, result, platform.target)
             .ok_or_else(|| format!("the signature {} does not fit that name", call.called_type()))?;
+        let has_floats = signature
+            .parameters
+            .iter()
+            .chain([result])
+            .any(|ty| ty.as_numeric().is_some_and(|ty| ty.scalar.is_float()));
+        if has_floats && platform.is_x86() && builder.has_feature("x87") && !builder.has_feature("sse2") {
+            return Err("the x87 unit does not round as OpenCL demands; compile with -msse2".to_owned());
+        }
         builder.forbid_reordering();
         let values = source.arguments(builder).into_iter().zip(&signature.parameters);
         let arguments: Vec<_> = values.map(|(value, ty)| Argument::new(builder, value, ty)).collect();
