@@ -8,8 +8,8 @@ use crate::passes::builtins::expr::Expr;
 use crate::passes::builtins::site::{Argument, Site};
 
 /// Up to this many calls of one overload are expanded in place, which compiles soonest and lets loops
-/// be vectorised. More would grow the module by too much, so the inliner gets to pick among them.
-const MAX_COPIES: usize = 16;
+/// be vectorised. More would make the module slow to compile.
+const MAX_COPIES: usize = 8;
 
 /// A caller's attributes that decide which instructions its callees may use, and whether they inline.
 const INHERITED: [&str; 6] = [
@@ -66,7 +66,9 @@ fn variant(site: Site, attributes: &[Option<String>]) -> u32 {
 fn define(function: Function, site: Site, expansion: impl for<'b> Fn(Site<'b>) -> Expr<'b>) {
     function.internalize();
     function.set_convention(site.call.convention());
-    Effects { flags: &["nounwind", "inlinehint"], memory: None }.give_to(function);
+    // The inliner would copy nearly any vector code, though there a call costs little for each lane.
+    let flags: &[_] = if site.result_type().is_vector() { &["nounwind", "noinline"] } else { &["nounwind"] };
+    Effects { flags, memory: None }.give_to(function);
     let builder = Builder::in_new_body(function);
     // Branches need an instruction to stand before.
     builder.ret(function.value_type().parts()[0].poison());
