@@ -33,7 +33,8 @@ fn exponential<'a>(
     mode: Mode,
 ) -> Expr<'a> {
     let limit = reach(x) / octaves_per_unit;
-    let x = if mode.finite { x.at_least(-limit) } else { x.within(-limit, limit) };
+    // Even with finite math, where formulas such as `1 / (1 + exp(x))` count on a plain overflow.
+    let x = x.within(-limit, limit);
     let octaves = Whole::near(x, octaves_per_unit);
     let rest = match octave {
         Some(octave) if mode.accuracy == Accuracy::Full => octave.subtract(x, octaves.value),

@@ -7,7 +7,7 @@ use super::pair::halves;
 use crate::passes::builtins::expr::Expr;
 use crate::signature::Scalar::Int;
 
-/// `|x| = quotient * |y| + rest`, for ordinary numbers. `rest` is exact, and up to a little over half of `|y|`.
+/// `|x| = quotient * |y| + rest`, for ordinary numbers. `rest` is exact, signed, and smaller than `|y|`.
 struct Division<'a> {
     /// Its low bits.
     quotient: Expr<'a>,

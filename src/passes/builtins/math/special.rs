@@ -22,7 +22,7 @@ pub fn erf(x: Expr, mode: Mode) -> Expr {
     // From 6 on the result is 1. The rounding of the square matters only where the term no longer does.
     let size = x.abs().capped(6.0);
     let square = size * size;
-    let far = exp(-square, Mode { finite: true, ..mode }).mul_add(-scaled_erfc(size, mode), 1);
+    let far = exp(-square, mode).mul_add(-scaled_erfc(size, mode), 1);
     size.lt(1).select(size * ERF.at(square, mode), far).copysign(x)
 }
 

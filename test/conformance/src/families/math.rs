@@ -18,7 +18,7 @@ type Limits = (f64, f64);
 /// The specification sets no limit for `lgamma`. This one is ours.
 const LGAMMA: Limits = (2.0, 16.0);
 
-pub const UNARY: &[(&str, Limits, Unary)] = &[
+const UNARY: &[(&str, Limits, Unary)] = &[
     ("acos", (2.0, 4.0), Float::acos),
     ("acosh", (2.0, 4.0), Float::acosh),
     ("acospi", (2.0, 5.0), Float::acos_pi),
@@ -140,6 +140,16 @@ fn approximate(ty: Ty) -> Vec<Case> {
             .restrict(0, base)
             .restrict(1, exponent),
     );
+    // Next to a multiple of π/2, nearly all bits of an angle cancel.
+    for &(name, limits, function) in UNARY.iter().filter(|row| ["sin", "cos", "tan"].contains(&row.0)) {
+        let angle = |x: Lane| x.scalar.float((x.bits % 700_001) as f64 * std::f64::consts::FRAC_PI_2);
+        let case = Case::lanewise(&format!("{name}_of_quarters"), &[ty], ty, move |x| {
+            near(x, function(x[0].real()), limits)
+        });
+        cases.extend(
+            (ty.scalar != Scalar::Half).then(|| case.code(format!("r = {name}(a);")).restrict(0, angle)),
+        );
+    }
     let count = ty.lanes.min(7) as i32 + 1;
     let constant = move |x: &[Lane]| power(x, x[0].real().pow(count));
     cases.push(
@@ -215,6 +225,8 @@ fn exact(ty: Ty) -> Vec<Case> {
         let wide = if scalar == Scalar::Half { rounded(scalar, &wide) } else { fused(x) };
         Expect::OneOf(vec![fused(x), rounded(scalar, &(product + x[2].real())), wide])
     };
+    // The product of two such numbers often lies halfway, where rounding twice would show.
+    let short = move |x: Lane| scalar.lane(x.bits & u64::MAX << ((scalar.precision() - 1) / 2));
     let sign_bit = 1 << (scalar.bits() - 1);
     cases.extend([
         Case::lanewise("maxmag", &[ty, ty], ty, move |x| choice(x, by_size)),
@@ -225,6 +237,10 @@ fn exact(ty: Ty) -> Vec<Case> {
         Case::lanewise("nextafter", &[ty, ty], ty, nextafter),
         Case::lanewise("nan", &[scalar.integer(false).vector(ty.lanes)], ty, |_| Expect::Exactly(f64::NAN)),
         Case::lanewise("fma", &[ty, ty, ty], ty, fused),
+        Case::lanewise("fma_of_ties", &[ty, ty, ty], ty, fused)
+            .code("r = fma(a, b, c);")
+            .restrict(0, short)
+            .restrict(1, short),
         Case::lanewise("mad", &[ty, ty, ty], ty, mad),
         Case::lanewise("ilogb", &[ty], ints(ty), |x| {
             let beyond = if x[0].f64() == 0.0 { i32::MIN } else { i32::MAX };
@@ -335,7 +351,9 @@ fn rough(ty: Ty) -> Vec<Case> {
             Case::lanewise(&format!("{prefix}{name}"), &vec![ty; count], ty, move |x| {
                 match relaxed_limit(name, x, function(x)) {
                     _ if x.iter().any(|x| (x.f64() as f32).is_subnormal()) => Expect::Any,
-                    Expect::Ulps(truth, _) if x.iter().any(|x| !x.real().is_normal()) => near(x, truth, (0.0, 0.0)),
+                    Expect::Ulps(truth, _) if x.iter().any(|x| !x.real().is_normal()) => {
+                        near(x, truth, (0.0, 0.0))
+                    }
                     Expect::Ulps(truth, _) if prefix == "half_" => Expect::Ulps(truth, 8192.0),
                     limit => limit,
                 }
@@ -386,7 +404,11 @@ pub fn cases() -> Vec<Case> {
             cases.extend(rough(ty));
         }
         if ty.scalar != Scalar::Half && [1, 8].contains(&ty.lanes) {
-            cases.extend(strict().filter(|case| case.flags.is_empty() && case.name != "nan").map(relaxed));
+            cases.extend(
+                strict()
+                    .filter(|case| case.flags.is_empty() && case.name != "nan" && !case.name.contains("_of_"))
+                    .map(relaxed),
+            );
         }
     }
     cases
