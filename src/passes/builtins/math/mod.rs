@@ -28,7 +28,7 @@ use crate::signature::{Scalar, Signature};
 use arc::Unit;
 use mode::{Accuracy, Mode};
 use overload::*;
-use sharing::{expand, forbid_reordering};
+use sharing::expand;
 use trigonometry::Angle;
 
 pub const FAMILIES: &[&[Builtin]] = &[EXACT, ALGEBRAIC, COMMON, UNCOMMON, nvptx::LIBDEVICE];
@@ -41,11 +41,11 @@ const EXACT: &[Builtin] = &[
         (nan.as_unsigned() | x[0]).bitcast(nan.ty.scalar)
     }),
     Builtin::new("nextafter", plain::<2>, |x| exact::nextafter(x[0], x[1])),
-    Builtin::new("ceil", plain::<1>, |x| rounding(x, |x| exact::whole(x, Up))),
-    Builtin::new("floor", plain::<1>, |x| rounding(x, |x| exact::whole(x, Down))),
-    Builtin::new("rint", plain::<1>, |x| rounding(x, |x| exact::whole(x, NearestEven))),
-    Builtin::new("trunc", plain::<1>, |x| rounding(x, |x| exact::whole(x, TowardZero))),
-    Builtin::new("round", plain::<1>, |x| rounding(x, exact::round)),
+    Builtin::new("ceil", plain::<1>, |x| x.in_float(|[x]| exact::whole(x, Up))),
+    Builtin::new("floor", plain::<1>, |x| x.in_float(|[x]| exact::whole(x, Down))),
+    Builtin::new("rint", plain::<1>, |x| x.in_float(|[x]| exact::whole(x, NearestEven))),
+    Builtin::new("trunc", plain::<1>, |x| x.in_float(|[x]| exact::whole(x, TowardZero))),
+    Builtin::new("round", plain::<1>, |x| x.in_float(|[x]| exact::round(x))),
     Builtin::new("fract", storing_floats, |x| two_results(x, exact::fract(x[0].promoted(), x[0].ty.scalar))),
     Builtin::new("modf", storing_floats, |x| two_results(x, exact::modf(x[0].promoted()))),
     Builtin::new("frexp", storing_ints::<1>, |x| two_results(x, exact::frexp(x[0].promoted()))),
@@ -174,14 +174,8 @@ fn inverse(site: Site, function: fn(Expr, Unit, Mode) -> Expr) -> Expr {
     expand(site, |site| site.in_float(|[x]| function(x, Unit::of(site.name()), Mode::of(site))))
 }
 
-fn rounding(site: Site, function: fn(Expr) -> Expr) -> Expr {
-    forbid_reordering(site);
-    site.in_float(|[x]| function(x))
-}
-
 /// Stores the second through the last argument, and returns the first.
 fn two_results<'a>(site: Site<'a>, (first, second): (Expr<'a>, Expr<'a>)) -> Expr<'a> {
-    forbid_reordering(site);
     let narrow = |x: Expr<'a>| x.convert_rounded(site.result_type().scalar, NearestEven);
     site.store(site.arguments.len() - 1, if second.ty.scalar.is_float() { narrow(second) } else { second });
     narrow(first)

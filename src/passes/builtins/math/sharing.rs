@@ -21,13 +21,6 @@ const INHERITED: [&str; 6] = [
     "min-legal-vector-width",
 ];
 
-/// Before LLVM 22 this attribute lets back ends reorder every operation in the function, which would
-/// undo the exact steps of an expansion. The program's own operations keep their flags. Inlining a
-/// library function has the same effect.
-pub fn forbid_reordering(site: Site) {
-    site.builder.function().inkwell().remove_string_attribute(AttributeLoc::Function, "unsafe-fp-math");
-}
-
 pub fn expand<'a>(site: Site<'a>, expansion: impl for<'b> Fn(Site<'b>) -> Expr<'b>) -> Expr<'a> {
     let (module, caller) = (site.builder.module(), site.builder.function());
     let attributes = INHERITED.map(|key| caller.string_attribute(key));
@@ -35,7 +28,6 @@ pub fn expand<'a>(site: Site<'a>, expansion: impl for<'b> Fn(Site<'b>) -> Expr<'
     let existing =
         module.symbol(&name).filter(|symbol| symbol.is_local()).and_then(|symbol| symbol.as_function());
     if existing.is_none() && site.call.callee().users().nth(MAX_COPIES).is_none() {
-        forbid_reordering(site);
         return expansion(site);
     }
 
