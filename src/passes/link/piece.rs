@@ -8,6 +8,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use inkwell::module::Module;
+use inkwell::targets::{TargetData, TargetTriple};
 
 use crate::llvm::{
     self, COMPILE_UNITS, Copier, MODULE_FLAGS, ModuleExt, SourceFile, Symbol, SymbolKind, Value,
@@ -23,6 +24,13 @@ const PLAIN: &str = "plain";
 
 pub fn is_plain(piece: &Module) -> bool {
     piece.get_source_file_name().to_bytes() == PLAIN.as_bytes()
+}
+
+/// Also drops the target, which the header has and which takes time to parse.
+fn mark_plain(piece: &Module) {
+    piece.set_source_file_name(PLAIN);
+    piece.set_triple(&TargetTriple::create(""));
+    piece.set_data_layout(&TargetData::create("").get_data_layout());
 }
 
 pub struct Source {
@@ -77,11 +85,13 @@ impl Source {
             }
             copier.finish();
             keep_debug_info_readable(library, &piece);
-            piece.set_source_file_name(if llvm::is_plain(&piece) { PLAIN } else { "" });
         } else {
             return Ok(None);
         }
         piece.check().map_err(|faults| format!("invalid IR: {faults}"))?;
+        if name != HEADER && llvm::is_plain(&piece) {
+            mark_plain(&piece);
+        }
         Ok(Some(llvm::write_lean_bitcode(&piece)))
     }
 }
