@@ -24,19 +24,22 @@ def program(size: int) -> str:
     return chain(size) + KERNEL + "define spir_kernel void @other() {\nret void\n}"
 
 
-def calls(*callees: str) -> Callable[[int], str]:
-    """One block of calls to functions from `i32` to `i32`."""
+def calls(*callees: str, operands: int = 1) -> Callable[[int], str]:
+    """One block of calls to functions of `i32`s, each taking the result of the last."""
 
     def module(size: int) -> str:
-        lines = [f"declare i32 @{callee}(i32)" for callee in callees] + ["define i32 @f(i32 %x0) {"]
-        lines += [f"%x{n + 1} = call i32 @{callees[n % len(callees)]}(i32 %x{n})" for n in range(size)]
+        lines = [f"declare i32 @{callee}({', '.join(['i32'] * operands)})" for callee in callees]
+        lines.append("define i32 @f(i32 %x0) {")
+        for n in range(size):
+            arguments = ", ".join([f"i32 %x{n}"] * operands)
+            lines.append(f"%x{n + 1} = call i32 @{callees[n % len(callees)]}({arguments})")
         return "\n".join([*lines, f"ret i32 %x{size}\n}}"])
 
     return module
 
 
 CASES: dict[str, Callable[[int], str]] = {
-    "autoupgrade": calls("llvm.flt.rounds.unknown"),
+    "autoupgrade": calls("llvm.part.select.i32", operands=3),
     "cmcl-translate": calls("__cm_cl_lzd", "__cm_cl_bfrev"),
     "replace-opencl-builtin": calls("_Z3clzi", "_Z3absi", "_Z16convert_uint_sati"),
     "pocl-link<lib=library.bc>": lambda _: "declare void @f0()" + KERNEL,

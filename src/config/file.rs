@@ -152,7 +152,7 @@ mod tests {
     fn the_built_in_file_documents_every_option() {
         let manual = include_str!("../../passes.toml");
         for pass in registry::PASSES.iter().filter(|pass| !pass.options.is_empty()) {
-            let (_, rest) = manual.split_once(&format!("\n[{}]\n", pass.name())).expect(pass.name());
+            let (_, rest) = manual.split_once(&format!("\n[{}]\n", pass.name())).unwrap();
             let table = rest.split("\n[").next().unwrap();
             for (key, _) in pass.options {
                 assert!(table.contains(&format!("{key} = ")), "[{}] lacks {key}", pass.name());

@@ -1,0 +1,11 @@
+//! Any text is rewritten, or refused at one of its lines.
+#![no_main]
+
+#[path = "../../src/passes/autoupgrade/text/mod.rs"]
+mod text;
+
+libfuzzer_sys::fuzz_target!(|source: &[u8]| {
+    if let Err(fault) = text::rewrite(source, text::Host { has_mmx_type: source.len().is_multiple_of(2) }) {
+        assert!(fault.line as usize <= 1 + source.iter().filter(|&&byte| byte == b'\n').count());
+    }
+});
