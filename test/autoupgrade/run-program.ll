@@ -14,11 +14,19 @@
 @label.exchange = constant [9 x i8] c"exchange\00"
 @label.started = constant [8 x i8] c"started\00"
 @label.overlap = constant [8 x i8] c"overlap\00"
+@label.nested = constant [7 x i8] c"nested\00"
 @started = global i32 0
 @buffer = global [64 x i64] zeroinitializer, align 16
 @llvm.global_ctors = appending global [1 x { i32, void ()* }] [ { i32, void ()* } { i32 65535, void ()* @start } ]
 
 declare i32 @printf(i8*, ...)
+declare i64 @malloc_usable_size(i8*)
+declare i8* @mmap(i8*, i64, i32, i32, i32, i64)
+declare i8* @llvm.init.trampoline(i8*, i8*, i8*)
+declare void @llvm.frameescape(...)
+declare i8* @llvm.framerecover(i8*, i8*, i32)
+declare i8* @llvm.localaddress()
+declare void @llvm.dbg.func.start({ }*)
 declare extern_weak void @absent()
 declare i32 @llvm.setjmp(i8*)
 declare void @llvm.longjmp(i8*, i32)
@@ -39,6 +47,28 @@ define internal void @show(i8* %label, i32 %value) {
 define internal { i32, float } @pair(float %x) {
   %twice = add float %x, %x
   ret i32 3, float %twice
+}
+
+define internal i32 @add.outer(i8* nest %frame, i32 %x) noinline {
+  %slot = call i8* @llvm.framerecover(i8* bitcast (i32 ()* @nested to i8*), i8* %frame, i32 0)
+  %typed = bitcast i8* %slot to i32*
+  %outer = load i32* %typed
+  %sum = add i32 %outer, %x
+  ret i32 %sum
+}
+
+; Calls a nested function through a trampoline, in a page that can be written and run.
+define i32 @nested() noinline {
+  %local = alloca i32
+  call void (...)* @llvm.frameescape(i32* %local)
+  call void @llvm.dbg.func.start({ }* null)
+  volatile store i32 30, i32* %local
+  %frame = call i8* @llvm.localaddress()
+  %page = call i8* @mmap(i8* null, i64 4096, i32 7, i32 34, i32 -1, i64 0)
+  %code = call i8* @llvm.init.trampoline(i8* %page, i8* bitcast (i32 (i8*, i32)* @add.outer to i8*), i8* %frame)
+  %function = bitcast i8* %code to i32 (i32)*
+  %result = call i32 %function(i32 12)
+  ret i32 %result
 }
 
 define i32 @main() {
@@ -101,6 +131,10 @@ constants:
   %moved = load i32* @started
   call void @show(i8* bitcast ([8 x i8]* @label.overlap to i8*), i32 %moved)
 
+; CHECK-NEXT: nested 42
+  %nested = call i32 @nested()
+  call void @show(i8* bitcast ([7 x i8]* @label.nested to i8*), i32 %nested)
+
 ; CHECK-NEXT: jump 0
 ; CHECK-NEXT: jump 5
   %jumped = call i32 @llvm.setjmp(i8* bitcast ([64 x i64]* @buffer to i8*))
@@ -122,5 +156,3 @@ signal.jump:
 exit:
   ret i32 0
 }
-
-declare i64 @malloc_usable_size(i8*)

@@ -27,7 +27,7 @@ pub fn layout_of(module: &Module) -> Option<String> {
     Some(module.get_data_layout().as_str().to_string_lossy().into_owned()).filter(|layout| !layout.is_empty())
 }
 
-fn triple_of(module: &Module) -> Option<String> {
+pub fn triple_of(module: &Module) -> Option<String> {
     Some(module.get_triple().as_str().to_string_lossy().into_owned()).filter(|triple| !triple.is_empty())
 }
 

@@ -18,7 +18,7 @@ mod variables;
 use std::path::PathBuf;
 
 use super::{Error, Kind, Pass, PassInfo, Result, Run};
-use crate::llvm::{Symbol, Value};
+use crate::llvm::{Family, Symbol, Value};
 
 pub const INFO: PassInfo = PassInfo {
     name: c"autoupgrade",
@@ -32,7 +32,7 @@ struct AutoUpgrade {
 
 impl Pass for AutoUpgrade {
     fn run(&self, run: &Run) -> Result<bool> {
-        let own = Upgrade { run, origin: None };
+        let own = Upgrade { run, origin: None, family: run.target.family };
         let Some(path) = &self.file else { return own.perform() };
         // The file comes first, so that a fault in it leaves the module as it was.
         let addition = file::load(run, path)?;
@@ -45,6 +45,8 @@ impl Pass for AutoUpgrade {
 struct Upgrade<'a, 'c> {
     run: &'a Run<'a, 'c>,
     origin: Option<&'a file::Origin>,
+/// Of the target that the code ends up compiled for.
+family: Family,
 }
 
 impl Upgrade<'_, '_> {
@@ -53,7 +55,7 @@ impl Upgrade<'_, '_> {
         let legacy = intrinsics::recognise(self)?;
         let landings = exceptions::rebuild(self, &legacy)?;
         let lowered = intrinsics::lower(self.run, &legacy, &landings)?;
-        Ok(lowered | !landings.is_empty() | variables::upgrade(self.run.module) | spir::upgrade(self.run))
+        Ok(lowered | !landings.is_empty() | variables::upgrade(self.run.module) | spir::upgrade(self.run.module, self.family))
     }
 
     /// Says where the file has `symbol`, if this is a file.

@@ -38,7 +38,7 @@ pub const ROWS: &[Row] = &[
     }),
     Row::effect("eh.resume", "void (ptr, i32)", throw::resume),
     // What the text rewriter makes of the instruction of this name.
-    Row::effect("unwind", "void ()", throw::unwind),
+    Row::effect("instruction.unwind", "void ()", throw::unwind),
 ];
 
 /// What the rebuilt landing pads of a function leave for its old calls.

@@ -15,8 +15,8 @@ pub const ROWS: &[Row] = &[
         legacy::call_on_pointer(b, "llvm.prefetch", &[x[0], access, locality, data_cache]);
     }),
     // What the text rewriter makes of the instructions of these names.
-    Row::value("malloc", "ptr (ptr, i32, constant)", allocate),
-    Row::effect("free", "void (ptr)", |b, x| {
+    Row::value("instruction.malloc", "ptr (ptr, i32, constant)", allocate),
+    Row::effect("instruction.free", "void (ptr)", |b, x| {
         legacy::call_library(x.run.module, b, "free", x.call.ty(), &[x[0]]);
     }),
     Row::value("setjmp", "i32 (ptr)", |b, x| jump(b, x, "setjmp", "returns_twice")),

@@ -1,10 +1,10 @@
 //! What one function with a SPIR-era name is called today, and how its arguments differ.
 
 use inkwell::IntPredicate;
+use inkwell::module::Module;
 
 use super::access::Access;
 use crate::llvm::{Builder, Call, Convention, Family, Function, ModuleExt, Type, legacy};
-use crate::passes::Run;
 use crate::signature::{Scalar, Signature, SourceType, names, spir, split_symbol};
 
 const MAKE_SAMPLER: &str = "__translate_sampler_initializer";
@@ -14,18 +14,19 @@ pub struct OldFunction<'c> {
     signature: Signature,
     /// The IR parameters before the first of the source: an `sret` or none.
     hidden: usize,
+    family: Family,
 }
 
 impl<'c> OldFunction<'c> {
     /// Many old names could also be C++ or current OpenCL C. Only `is_spir_era` settles those.
-    pub fn recognise(function: Function<'c>, is_spir_era: bool) -> Option<Self> {
+    pub fn recognise(function: Function<'c>, is_spir_era: bool, family: Family) -> Option<Self> {
         if !function.raw_name().starts_with(b"_Z") {
             return None;
         }
         let symbol = function.name();
         let (name, parameters) = split_symbol(&symbol);
-        let hidden = usize::from(function.has_parameter_attribute(0, "sret"));
-        let with = |signature| Self { function, signature, hidden };
+        let with = |signature| Self { function, signature, family, hidden: function.has_parameter_attribute(0, "sret").into(),
+        };
         if name == "printf" && ["PKU3AS2cz", "PrKU3AS2cz"].contains(&parameters) {
             return Some(with(Signature { name: name.to_owned(), parameters: Vec::new() }));
         }
@@ -41,7 +42,7 @@ impl<'c> OldFunction<'c> {
             None => return None,
         };
         let is_current = old.differs_only_in_name() && old.current_name(|_| None) == symbol;
-        (!is_current && function.parameters().count() >= hidden + old.signature.parameters.len())
+        (!is_current && function.parameters().count() >= old.hidden + old.signature.parameters.len())
             .then_some(old)
     }
 
@@ -112,9 +113,9 @@ impl<'c> OldFunction<'c> {
         }
     }
 
-    pub fn current_type(&self, run: &Run<'_, 'c>) -> Type<'c> {
+    pub fn current_type(&self, module: &Module<'c>) -> Type<'c> {
         let mut types = self.function.value_type().parts();
-        self.samplers().for_each(|operand| types[operand + 1] = self.sampler_type(run));
+        self.samplers().for_each(|operand| types[operand + 1] = self.sampler_type(module));
         if self.function.value_type().is_variadic() {
             self.function.value_type()
         } else {
@@ -123,28 +124,28 @@ impl<'c> OldFunction<'c> {
     }
 
     /// A pointer to constant memory, unless the module makes its samplers in another way already.
-    fn sampler_type(&self, run: &Run<'_, 'c>) -> Type<'c> {
-        let constant_space = match run.target.family {
-            // SPIR keeps its address spaces when it is compiled for a CPU.
-            Family::Cpu if self.function.convention() != Convention::SPIR_FUNC => 0,
-            Family::Cpu | Family::Spir => 2,
+    fn sampler_type(&self, module: &Module<'c>) -> Type<'c> {
+        let space = match self.family {
+            // The libraries that run SPIR on a CPU take a pointer to global memory.
+Family::Cpu => u32::from(self.function.convention() == Convention::SPIR_FUNC),
+Family::Spir => 2,
             Family::Nvptx | Family::Amdgpu => 4,
         };
-        match run.module.symbol(MAKE_SAMPLER).and_then(|symbol| symbol.as_function()) {
+        match module.symbol(MAKE_SAMPLER).and_then(|symbol| symbol.as_function()) {
             Some(maker) => maker.value_type().parts()[0],
-            None => Type::pointer(run.module.get_context(), constant_space),
+            None => Type::pointer(module.get_context(), space),
         }
     }
 
-    pub fn convert_arguments(&self, run: &Run<'_, 'c>, call: Call<'c>) {
+    pub fn convert_arguments(&self, module: &Module<'c>, call: Call<'c>) {
         let (b, arguments) = (Builder::before(call.value()), call.arguments());
         for operand in self.samplers() {
-            let is_new = run.module.symbol(MAKE_SAMPLER).is_none();
+            let is_new = module.symbol(MAKE_SAMPLER).is_none();
             let sampler = legacy::call_library(
-                run.module,
+                module,
                 &b,
                 MAKE_SAMPLER,
-                self.sampler_type(run),
+                self.sampler_type(module),
                 &[arguments[operand]],
             );
             if let Some(declaration) = sampler.target().filter(|_| is_new) {

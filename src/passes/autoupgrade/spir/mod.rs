@@ -14,21 +14,19 @@ use std::collections::HashMap;
 
 use inkwell::module::Module;
 
-use crate::llvm::{Call, Function, ModuleExt, Symbol, Type, legacy};
-use crate::passes::Run;
+use crate::llvm::{Call, Family, Function, ModuleExt, Symbol, Type, legacy};
 use crate::signature::spir;
 use access::Accesses;
 use builtin::OldFunction;
 
-/// Returns whether the module changed.
-pub fn upgrade(run: &Run) -> bool {
-    let module = run.module;
+/// `family` is that of the target that the module will be compiled for. Returns whether it changed.
+pub fn upgrade(module: &Module, family: Family) -> bool {
     let had_kernel_list = metadata::attach_to_kernels(module);
     let is_telltale =
         |function: Function| function.is_declaration() && spir::unmistakable(&function.name()).is_some();
     let is_spir_era = had_kernel_list || module.functions().any(is_telltale);
     let old: Vec<_> =
-        module.functions().filter_map(|function| OldFunction::recognise(function, is_spir_era)).collect();
+        module.functions().filter_map(|function| OldFunction::recognise(function, is_spir_era, family)).collect();
     if old.is_empty() {
         return had_kernel_list;
     }
@@ -41,7 +39,7 @@ pub fn upgrade(run: &Run) -> bool {
     let mut changed = had_kernel_list;
     for old in &old {
         if old.function.is_declaration() {
-            replace_declaration(run, old, &calls[&old.function.value()], &accesses);
+            replace_declaration(module, old, &calls[&old.function.value()], &accesses);
             changed = true;
         } else {
             changed |= rename_definition(module, old);
@@ -52,20 +50,20 @@ pub fn upgrade(run: &Run) -> bool {
 
 /// One declaration can become several, since today an image's access mode is part of the name.
 fn replace_declaration<'c>(
-    run: &Run<'_, 'c>,
+    module: &Module<'c>,
     old: &OldFunction<'c>,
     calls: &[Call<'c>],
     accesses: &Accesses<'c>,
 ) {
-    let (function, ty) = (old.function, old.current_type(run));
+    let (function, ty) = (old.function, old.current_type(module));
     function.set_name("");
     for &call in calls.iter().filter(|call| call.called_type() == function.value_type()) {
         let name = old.current_name(|operand| accesses.of(call.arguments()[operand]));
-        old.convert_arguments(run, call);
-        legacy::redirect(call, declare(run.module, &name, ty, function), ty);
+        old.convert_arguments(module, call);
+        legacy::redirect(call, declare(module, &name, ty, function), ty);
     }
     if calls.is_empty() || function.is_used() {
-        function.merge_into(declare(run.module, &old.current_name(|_| None), ty, function));
+        function.merge_into(declare(module, &old.current_name(|_| None), ty, function));
     } else {
         function.erase();
     }

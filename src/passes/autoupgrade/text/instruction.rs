@@ -8,13 +8,13 @@ use super::types::float_width;
 
 /// The functions that stand for removed instructions, with their declarations.
 pub const STAND_INS: [(&str, &str); 3] = [
-    (MALLOC, "declare ptr @llvm.legacy.malloc(ptr, i32, i32)"),
-    (FREE, "declare void @llvm.legacy.free(ptr)"),
-    (UNWIND, "declare void @llvm.legacy.unwind()"),
+    (MALLOC, "declare ptr @llvm.legacy.instruction.malloc(ptr, i32, i32)"),
+    (FREE, "declare void @llvm.legacy.instruction.free(ptr)"),
+    (UNWIND, "declare void @llvm.legacy.instruction.unwind()"),
 ];
-const MALLOC: &str = "@llvm.legacy.malloc";
-const FREE: &str = "@llvm.legacy.free";
-const UNWIND: &str = "@llvm.legacy.unwind";
+const MALLOC: &str = "@llvm.legacy.instruction.malloc";
+const FREE: &str = "@llvm.legacy.instruction.free";
+const UNWIND: &str = "@llvm.legacy.instruction.unwind";
 
 pub fn is_modifier(word: &str) -> bool {
     constant::is_flag(word) || matches!(word, "volatile" | "atomic")

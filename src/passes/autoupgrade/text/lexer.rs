@@ -1,5 +1,6 @@
 //! Cuts the source into tokens. A string is one token, and a comment none.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::{Result, fault};
@@ -10,15 +11,19 @@ pub fn decode(bytes: &[u8]) -> String {
 }
 
 /// The inverse of [`decode`].
-pub fn encode(text: &str) -> impl Iterator<Item = u8> {
-    text.chars().map(|character| character as u8)
+pub fn encode(text: &str) -> Cow<'_, [u8]> {
+    if text.is_ascii() {
+        text.as_bytes().into()
+    } else {
+        text.chars().map(|character| character as u8).collect()
+    }
 }
 
 /// The name that a token such as `@"\01main"` stands for.
 pub fn symbol_name(token: &str) -> Vec<u8> {
-    let spelt: Vec<u8> = encode(token.get(1..).unwrap_or_default().trim_matches('"')).collect();
+    let spelt = encode(token.get(1..).unwrap_or_default().trim_matches('"'));
     let digit = |byte: &u8| char::from(*byte).to_digit(16);
-    let (mut name, mut rest) = (Vec::new(), spelt.as_slice());
+    let (mut name, mut rest) = (Vec::new(), &*spelt);
     loop {
         let (byte, length) = match rest {
             [] => return name,

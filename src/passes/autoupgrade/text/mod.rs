@@ -30,6 +30,8 @@ use std::collections::HashMap;
 pub const MAX_BYTES: usize = 256 << 20;
 /// Of brackets, levels of pointers and named types inside each other.
 pub const MAX_NESTING: usize = 256;
+/// Of metadata nodes that each lead to the next, which LLVM follows on its stack.
+pub const MAX_METADATA_CHAIN: usize = 10_000;
 /// Of the output over the input, which grows where one type must be spelt out many times.
 pub const MAX_GROWTH: usize = 32;
 

@@ -8,7 +8,9 @@ use super::lexer::symbol_name;
 use super::output::{Output, is_node_number};
 use super::tree::{Node, Nodes, Piece, nodes};
 use super::types::Types;
-use super::{LEGACY_PREFIX, Result, Rewritten, constant, function, global, statement};
+use super::{
+    LEGACY_PREFIX, MAX_METADATA_CHAIN, Result, Rewritten, constant, fault, function, global, statement,
+};
 
 /// What rewriting one statement needs to know of the others.
 #[derive(Default)]
@@ -110,15 +112,7 @@ pub fn rewrite(nodes: &[Node], mut output: Output) -> Result<Rewritten> {
     output.write(&survey.types.in_order()?)?;
     write_symbols(&statements, &survey, &mut output)?;
 
-    // Only the nodes in use, which leaves out the old debug info.
-    while let Some(number) = output.nodes_in_use.pop() {
-        for definition in metadata.remove(number.as_str()).unwrap_or_default() {
-            let body = definition.skip(if definition.word(2) == "metadata" { 3 } else { 2 });
-            // LLVM 3.6 had this one kind of debug node, which a loop's metadata may mention.
-            let body = if body.find("!MDLocation").is_some() { &nodes!["distinct !{}"] } else { body };
-            output.write(&nodes![definition[..2], constant::rewrite(body, &survey.types, None)])?;
-        }
-    }
+    write_metadata(metadata, &survey.types, &mut output)?;
     for (name, declaration) in STAND_INS {
         if output.stand_ins_in_use.contains(name) {
             output.write(&nodes![declaration])?;
@@ -184,6 +178,31 @@ fn write_symbols<'s>(statements: &[&[Node<'s>]], survey: &Survey<'s>, output: &m
         numbered += usize::from(is_numbered(name.text()));
         output.result.symbol_lines.insert(symbol_name(output.spelling(name.text())), line);
         output.write(&new)?;
+    }
+    Ok(())
+}
+
+/// Only the nodes in use, which leaves out the old debug info.
+fn write_metadata<'s>(
+    mut definitions: HashMap<&str, Vec<&[Node<'s>]>>,
+    types: &Types<'s>,
+    output: &mut Output,
+) -> Result<()> {
+    let mut pending: Vec<_> = output.nodes_in_use.drain(..).map(|number| (number, 1)).collect();
+    while let Some((number, depth)) = pending.pop() {
+        for definition in definitions.remove(number.as_str()).unwrap_or_default() {
+            if depth > MAX_METADATA_CHAIN {
+                return fault(
+                    definition[0].line,
+                    format!("a chain of more than {MAX_METADATA_CHAIN} metadata nodes"),
+                );
+            }
+            let body = definition.skip(if definition.word(2) == "metadata" { 3 } else { 2 });
+            // LLVM 3.6 had this one kind of debug node, which a loop's metadata may mention.
+            let body = if body.find("!MDLocation").is_some() { &nodes!["distinct !{}"] } else { body };
+            output.write(&nodes![definition[..2], constant::rewrite(body, types, None)])?;
+        }
+        pending.extend(output.nodes_in_use.drain(..).map(|number| (number, depth + 1)));
     }
     Ok(())
 }

@@ -92,7 +92,7 @@ impl Output {
             );
         }
         self.result.origins.extend(text.matches('\n').map(|_| self.line));
-        self.result.text.extend(encode(text));
+        self.result.text.extend_from_slice(&encode(text));
         self.result.text.push(b' ');
         Ok(())
     }

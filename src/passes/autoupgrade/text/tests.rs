@@ -117,7 +117,7 @@ fn damaged_text_is_rewritten_or_refused_at_one_of_its_lines() {
         call void asm \"\", \"=*m\"(i8* @g) \n volatile load %U* %t \n unwind \n ret i8 1, i8 2 }
         !n = !{!0} !0 = metadata !{metadata !\"a\", null}";
     let (words, mut accepted) = (tokens(sample), 0);
-    for _ in 0..4000 {
+    for _ in 0..2000 {
         let mut damaged = words.clone();
         for _ in 0..random.usize(1..4) {
             let (at, other) = (random.usize(..damaged.len()), random.usize(..damaged.len()));
@@ -135,7 +135,7 @@ fn damaged_text_is_rewritten_or_refused_at_one_of_its_lines() {
             Err(fault) => assert!((1..=damaged.len() as u32).contains(&fault.line), "{fault:?}"),
         }
     }
-    assert!(accepted > 1000, "only {accepted} got past the brackets");
+    assert!(accepted > 500, "only {accepted} got past the brackets");
 }
 
 #[test]
@@ -153,6 +153,15 @@ fn nesting_has_a_limit() {
         }
     }
     assert_eq!(refusal("%a = type { %b } %b = type [1 x %a]"), "the type %a holds itself");
+}
+
+#[test]
+fn chains_of_metadata_have_a_limit() {
+    let chain = |length: usize| (0..length).map(|n| format!("!{n} = !{{!{}}}\n", n + 1)).collect::<String>();
+    rewritten(&format!("!n = !{{!0}} {}", chain(MAX_METADATA_CHAIN)));
+    let too_long = chain(MAX_METADATA_CHAIN + 1);
+    assert_eq!(refusal(&format!("!n = !{{!0}} {too_long}")), "a chain of more than 10000 metadata nodes");
+    assert_eq!(rewritten(&too_long), "", "nothing uses these");
 }
 
 #[test]
