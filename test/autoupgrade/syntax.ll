@@ -112,7 +112,11 @@ define i8 @calls(%callee* %f, <2 x float> %v) signext nounwind {
 }
 
 ; CHECK: !named = !{[[NODE:![0-9]+]]}
+; CHECK: !llvm.linker.options = !{[[OPTION:![0-9]+]]}
 ; CHECK: [[NODE]] = !{!"metadata i32*", ptr @hidden, null}
+; CHECK: [[OPTION]] = !{!"-lz"}
+!llvm.module.flags = !{!5}
+!5 = metadata !{i32 6, metadata !"Linker Options", metadata !{metadata !{metadata !"-lz"}}}
 !named = !{!0}
 !llvm.dbg.cu = !{!1}
 !0 = metadata !{metadata !"metadata i32*", %early* @hidden, null}

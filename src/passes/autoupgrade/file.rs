@@ -54,9 +54,8 @@ pub fn load<'c>(run: &Run<'_, 'c>, path: &Path) -> Result<Option<Addition<'c>>> 
         read_text(run, &contents, &mut origin)?
     };
     let target = Target::of(&module);
-let family = merge::triple_of(run.module).map_or(target.family, |_| run.target.family);
-Upgrade { run: &Run { module: &module, target, ..*run }, origin: Some(&origin), family }
-        .perform()?;
+    let family = merge::triple_of(run.module).map_or(target.family, |_| run.target.family);
+    Upgrade { run: &Run { module: &module, target, ..*run }, origin: Some(&origin), family }.perform()?;
     module.check().map_err(|faults| describe_invalid(&module, &faults, &origin))?;
     merge::prepare(run, module, &origin, digest).map(Some)
 }

@@ -11,7 +11,7 @@ use crate::passes::{Error, Result, Run};
 
 /// Lists the digests of the files that a module has, so that adding one again does nothing.
 const FILES: &str = "ocl.autoupgrade.files";
-const MODULE_FLAGS: &str = "llvm.module.flags";
+pub const MODULE_FLAGS: &str = "llvm.module.flags";
 
 pub struct Addition<'c> {
     module: Module<'c>,

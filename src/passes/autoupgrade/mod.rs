@@ -45,8 +45,8 @@ impl Pass for AutoUpgrade {
 struct Upgrade<'a, 'c> {
     run: &'a Run<'a, 'c>,
     origin: Option<&'a file::Origin>,
-/// Of the target that the code ends up compiled for.
-family: Family,
+    /// Of the target that the code ends up compiled for.
+    family: Family,
 }
 
 impl Upgrade<'_, '_> {
@@ -55,7 +55,10 @@ impl Upgrade<'_, '_> {
         let legacy = intrinsics::recognise(self)?;
         let landings = exceptions::rebuild(self, &legacy)?;
         let lowered = intrinsics::lower(self.run, &legacy, &landings)?;
-        Ok(lowered | !landings.is_empty() | variables::upgrade(self.run.module) | spir::upgrade(self.run.module, self.family))
+        Ok(lowered
+            | !landings.is_empty()
+            | variables::upgrade(self.run.module)
+            | spir::upgrade(self.run.module, self.family))
     }
 
     /// Says where the file has `symbol`, if this is a file.

@@ -3,7 +3,8 @@
 use inkwell::module::Module;
 
 use super::exceptions::CATCH_ALL;
-use crate::llvm::{ModuleExt, SymbolKind, legacy};
+use super::merge::MODULE_FLAGS;
+use crate::llvm::{ModuleExt, Node, SymbolKind, legacy};
 
 /// Returns whether the module changed.
 pub fn upgrade(module: &Module) -> bool {
@@ -15,7 +16,7 @@ pub fn upgrade(module: &Module) -> bool {
         unused.erase();
         changed = true;
     }
-    changed | drop_debug_descriptors(module) | attach_bit_sets(module)
+    changed | drop_debug_descriptors(module) | attach_bit_sets(module) | move_linker_options(module)
 }
 
 /// Until LLVM 2.6 debug info was held in variables, which refer to each other.
@@ -45,4 +46,21 @@ fn attach_bit_sets(module: &Module) -> bool {
         module.set_named_metadata(LIST, &[]);
     }
     !members.is_empty()
+}
+
+/// Until LLVM 4 they were a module flag.
+fn move_linker_options(module: &Module) -> bool {
+    const LIST: &str = "llvm.linker.options";
+    let mut flags = module.named_metadata(MODULE_FLAGS);
+    let is_old =
+        |flag: &Node| flag.operands().get(1).and_then(|key| key.as_string()) == Some(b"Linker Options");
+    let Some(flag) = flags.iter().position(is_old).map(|index| flags.remove(index)) else { return false };
+    // The bitcode reader copies them, and leaves the flag.
+    if module.named_metadata(LIST).is_empty() {
+        let options = flag.operands().get(2).map(|list| list.operands()).unwrap_or_default();
+        let is_node = |option: &Node| !option.operands().is_empty();
+        module.set_named_metadata(LIST, &options.into_iter().filter(is_node).collect::<Vec<_>>());
+    }
+    module.set_named_metadata(MODULE_FLAGS, &flags);
+    true
 }

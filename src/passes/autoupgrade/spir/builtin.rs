@@ -25,7 +25,11 @@ impl<'c> OldFunction<'c> {
         }
         let symbol = function.name();
         let (name, parameters) = split_symbol(&symbol);
-        let with = |signature| Self { function, signature, family, hidden: function.has_parameter_attribute(0, "sret").into(),
+        let with = |signature| Self {
+            function,
+            signature,
+            family,
+            hidden: function.has_parameter_attribute(0, "sret").into(),
         };
         if name == "printf" && ["PKU3AS2cz", "PrKU3AS2cz"].contains(&parameters) {
             return Some(with(Signature { name: name.to_owned(), parameters: Vec::new() }));
@@ -127,8 +131,8 @@ impl<'c> OldFunction<'c> {
     fn sampler_type(&self, module: &Module<'c>) -> Type<'c> {
         let space = match self.family {
             // The libraries that run SPIR on a CPU take a pointer to global memory.
-Family::Cpu => u32::from(self.function.convention() == Convention::SPIR_FUNC),
-Family::Spir => 2,
+            Family::Cpu => u32::from(self.function.convention() == Convention::SPIR_FUNC),
+            Family::Spir => 2,
             Family::Nvptx | Family::Amdgpu => 4,
         };
         match module.symbol(MAKE_SAMPLER).and_then(|symbol| symbol.as_function()) {

@@ -25,8 +25,10 @@ pub fn upgrade(module: &Module, family: Family) -> bool {
     let is_telltale =
         |function: Function| function.is_declaration() && spir::unmistakable(&function.name()).is_some();
     let is_spir_era = had_kernel_list || module.functions().any(is_telltale);
-    let old: Vec<_> =
-        module.functions().filter_map(|function| OldFunction::recognise(function, is_spir_era, family)).collect();
+    let old: Vec<_> = module
+        .functions()
+        .filter_map(|function| OldFunction::recognise(function, is_spir_era, family))
+        .collect();
     if old.is_empty() {
         return had_kernel_list;
     }

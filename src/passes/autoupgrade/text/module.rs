@@ -70,6 +70,11 @@ fn is_old_alias_root(nodes: &[Node]) -> bool {
     operands.word(0).starts_with("!\"") && operands.word(2) == "null"
 }
 
+fn is_numbered_label(nodes: &[Node]) -> bool {
+    nodes.word(0) == "label"
+        && nodes.word(1).strip_prefix('%').is_some_and(|name| name.parse::<u32>().is_ok())
+}
+
 fn is_quoted_number(word: &str) -> bool {
     word.strip_prefix("%\"").is_some_and(|rest| rest.trim_end_matches('"').parse::<u32>().is_ok())
 }
@@ -88,7 +93,8 @@ pub fn rewrite(nodes: &[Node], mut output: Output) -> Result<Rewritten> {
         has_explicit_types,
         has_old_alias_root: anywhere(nodes, &is_old_alias_root),
         has_numbers_as_names: !has_explicit_types
-            && anywhere(nodes, &|nodes| is_quoted_number(nodes.word(0))),
+            && (anywhere(nodes, &|nodes| is_quoted_number(nodes.word(0)))
+                || !anywhere(nodes, &is_numbered_label)),
         has_old_debug_info: anywhere(nodes, &|nodes| is_debug_name(nodes.word(0)))
             && !anywhere(nodes, &|nodes| nodes.word(0).starts_with("!DI")),
         ..Survey::default()

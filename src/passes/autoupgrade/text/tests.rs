@@ -87,6 +87,15 @@ fn the_result_is_left_as_it_is() {
 }
 
 #[test]
+fn a_number_as_a_label_is_a_name_unless_it_is_used_as_a_number() {
+    for (body, label) in
+        [("0: %0 = load i8* @g", "\"0\":"), ("br label %\"1\" 1:", "\"1\":"), ("br label %1 1:", "1:")]
+    {
+        assert!(tokens(&rewritten(&format!("define void @f() {{ {body} }}"))).contains(&label), "{body}");
+    }
+}
+
+#[test]
 fn strings_keep_every_byte() {
     let mut random = fastrand::Rng::with_seed(3);
     let pieces: [&[u8]; 10] =
