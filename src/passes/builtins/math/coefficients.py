@@ -77,13 +77,16 @@ def split(name: str, meaning: str, value: mp.mpf, **widths: Sequence[int]) -> No
     emit(name, f"{meaning}.", {kind: pieces(value, bits) for kind, bits in widths.items()})
 
 
+def exponential(name: str, base: str, log: mp.mpf) -> None:
+    reach = 0.502 * mp.ln2 / log
+    function, weight = (lambda r: mp.expm1(log * r) / r), (lambda r: r / mp.exp(log * r))
+    series(name, f"{base}^r = 1 + r P(r)", function, weight, (-reach, reach), coarse=3, float=6, double=11)
+
+
 def exponentials() -> None:
-    for name, base, factor in [("EXP", "e", 1), ("EXP2", "2", mp.ln2), ("EXP10", "10", mp.ln10)]:
-        reach = 0.502 * mp.ln2 / factor
-        function, weight = (lambda r, k=factor: mp.expm1(k * r) / r), (lambda r, k=factor: r / mp.exp(k * r))
-        series(
-            name, f"{base}^r = 1 + r P(r)", function, weight, (-reach, reach), coarse=3, float=6, double=11
-        )
+    exponential("EXP", "e", 1)
+    exponential("EXP2", "2", mp.ln2)
+    exponential("EXP10", "10", mp.ln10)
     span = (-0.502 * mp.ln2, 0.502 * mp.ln2)
     function, weight = (lambda r: (mp.expm1(r) - r) / r**2), (lambda r: r**2 / mp.expm1(r))
     series("EXPM1", "e^r - 1 = r + r² P(r)", function, weight, span, float=5, double=10)
