@@ -1,13 +1,14 @@
 ; The text of LLVM 2.x to 3.6. A comment may hold anything: load i32* %p, "unclosed, ( [ {
 ;
-; RUN: %load %s 2> %t.warnings | FileCheck %s --implicit-check-not=dbg --implicit-check-not=legacy
+; RUN: %load %s 2> %t.warnings | FileCheck %s --implicit-check-not=dbg --implicit-check-not=legacy \
+; RUN:   --implicit-check-not=weak.reference
 ; RUN: FileCheck %s --check-prefix=WARNING < %t.warnings
 ; WARNING:     warning: autoupgrade: {{.*}}syntax.ll: dropped its debug info, whose format LLVM no longer reads
 ; WARNING-NOT: warning
 
 ; The same, as Windows saves it.
 ; RUN: rm -rf %t && mkdir %t && (printf '\xEF\xBB\xBF'; sed 's/$/\r/' %s) > "%t/old file.ll"
-; RUN: %load "%t/old file.ll" 2> /dev/null | FileCheck %s
+; RUN: %load "%t/old file.ll" 2> /dev/null | diff - <(%load %s 2> /dev/null)
 
 deplibs = [ "m", "c" ]
 %early = type { %later, %pointer }
@@ -44,6 +45,9 @@ internal global %0 zeroinitializer
 @other = alias weak i32 (i32*)* @memory
 ; CHECK-DAG: @cast = internal alias i8, ptr @hidden
 @cast = alias internal bitcast (%early* @hidden to i8*)
+; CHECK-DAG: @user = global ptr @maker
+@weak.reference = alias weak void ()* ()* @maker
+@user = global void ()* ()* @weak.reference
 @llvm.dbg.compile_unit = internal constant { i32 } { i32 458769 }, section "llvm.metadata"
 $group = comdat any
 

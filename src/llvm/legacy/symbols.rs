@@ -26,6 +26,10 @@ pub fn discard_definition(symbol: Symbol) {
     unsafe { super::ocl_discard_definition(symbol.value().0) }
 }
 
+pub fn is_alias(symbol: Symbol) -> bool {
+    symbol.is(LLVMIsAGlobalAlias)
+}
+
 pub fn is_valid(function: Function) -> bool {
     let quietly = LLVMVerifierFailureAction::LLVMReturnStatusAction;
     function.is_declaration() || unsafe { LLVMVerifyFunction(function.value().0, quietly) } == 0

@@ -43,15 +43,18 @@ pub fn load<'c>(run: &Run<'_, 'c>, path: &Path) -> Result<Option<Addition<'c>>> 
     if contents.len() > text::MAX_BYTES {
         return Err(origin.whole(&text::too_large()).into());
     }
-    let digest = format!("{:032x}", xxh3_128(&contents));
+    let host = text::Host { has_mmx_type: legacy::HAS_MMX_TYPE };
+    let rewritten = (!is_bitcode(&contents)).then(|| text::rewrite(&contents, host)).transpose();
+    let rewritten = rewritten.map_err(|fault| origin.at(fault.line, &fault.message))?;
+    // Comments and line ends are no part of the rewritten text, and so make no difference.
+    let digest = format!("{:032x}", xxh3_128(rewritten.as_ref().map_or(&contents, |file| &file.text)));
     if merge::has_file(run.module, &digest) {
         return Ok(None);
     }
 
-    let module = if is_bitcode(&contents) {
-        read_bitcode(run, &contents, &origin)?
-    } else {
-        read_text(run, &contents, &mut origin)?
+    let module = match rewritten {
+        Some(file) => parse(run, file, &mut origin)?,
+        None => read_bitcode(run, &contents, &origin)?,
     };
     let target = Target::of(&module);
     let family = merge::triple_of(run.module).map_or(target.family, |_| run.target.family);
@@ -76,9 +79,7 @@ fn read_bitcode<'c>(run: &Run<'_, 'c>, contents: &[u8], origin: &Origin) -> Resu
     })
 }
 
-fn read_text<'c>(run: &Run<'_, 'c>, contents: &[u8], origin: &mut Origin) -> Result<Module<'c>> {
-    let host = text::Host { has_mmx_type: legacy::HAS_MMX_TYPE };
-    let mut file = text::rewrite(contents, host).map_err(|fault| origin.at(fault.line, &fault.message))?;
+fn parse<'c>(run: &Run<'_, 'c>, mut file: text::Rewritten, origin: &mut Origin) -> Result<Module<'c>> {
     origin.symbol_lines = file.symbol_lines;
 
     // The parser takes from the layout the alignments that the text leaves out.

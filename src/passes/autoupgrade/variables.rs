@@ -1,10 +1,10 @@
-//! The variables and named metadata that old versions of LLVM gave a meaning.
+//! The variables, aliases and named metadata that old versions of LLVM gave a meaning.
 
 use inkwell::module::Module;
 
 use super::exceptions::CATCH_ALL;
 use super::merge::MODULE_FLAGS;
-use crate::llvm::{ModuleExt, Node, SymbolKind, legacy};
+use crate::llvm::{ModuleExt, Node, Symbol, SymbolKind, legacy};
 
 /// Returns whether the module changed.
 pub fn upgrade(module: &Module) -> bool {
@@ -16,7 +16,11 @@ pub fn upgrade(module: &Module) -> bool {
         unused.erase();
         changed = true;
     }
-    changed | drop_debug_descriptors(module) | attach_bit_sets(module) | move_linker_options(module)
+    changed
+        | drop_debug_descriptors(module)
+        | resolve_weak_references(module)
+        | attach_bit_sets(module)
+        | move_linker_options(module)
 }
 
 /// Until LLVM 2.6 debug info was held in variables, which refer to each other.
@@ -29,6 +33,17 @@ fn drop_debug_descriptors(module: &Module) -> bool {
         descriptor.erase();
     }
     !descriptors.is_empty()
+}
+
+/// An alias of a declaration, which is how llvm-gcc wrote `weakref`, only gave it a second name.
+fn resolve_weak_references(module: &Module) -> bool {
+    let is_reference = |symbol: &Symbol| legacy::is_alias(*symbol) && symbol.resolved().is_declaration();
+    let references: Vec<_> = module.symbols().filter(is_reference).collect();
+    for &alias in &references {
+        alias.replace_all_uses_with(alias.operand(0).expect("an alias has a target"));
+        alias.erase();
+    }
+    !references.is_empty()
 }
 
 /// `llvm.type.test` finds a set's members by their `!type`, where `llvm.bitset.test` had one list.

@@ -67,7 +67,8 @@ impl<'s> Lexer<'s> {
     fn take(&mut self, length: usize) -> &'s str {
         let taken;
         (taken, self.rest) = self.rest.split_at(length);
-        self.line += taken.bytes().filter(|&byte| byte == b'\n').count() as u32;
+        let is_lone_return = taken == "\r" && !self.rest.starts_with('\n');
+        self.line += taken.matches('\n').count() as u32 + u32::from(is_lone_return);
         taken
     }
 
