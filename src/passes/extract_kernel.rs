@@ -11,7 +11,7 @@ use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::module::Module;
 
 use super::kernels::kernels;
-use super::subset::{self, Entry};
+use super::subset::{self, Entry, Needs};
 use super::{Kind, Pass, PassInfo, Result, Run};
 use crate::llvm::{Convention, Family, Function, MODULE_FLAGS, ModuleExt, Mover, Symbol, SymbolKind};
 
@@ -68,15 +68,14 @@ impl Extract {
 
 /// Goes by way of a copy, which leaves behind the debug info of all that is dropped.
 fn keep_only_reached<'c>(module: &Module<'c>, roots: &[Symbol<'c>]) -> Result<bool> {
-    let reached = subset::reach(roots.iter().copied(), |_| true);
+    let needs = Needs::of(module);
+    let reached = needs.reach(roots.iter().copied(), |_| true);
     let mut entries = subset::list_entries(module);
     entries.retain(|entry| {
-        if entry.is_structor() { prepares_any(entry, &reached) } else { entry.is_about(&reached) }
+        if entry.is_structor() { prepares_any(&needs, entry, &reached) } else { entry.is_about(&reached) }
     });
-    let kept = subset::reach(
-        reached.into_iter().chain(entries.iter().flat_map(|entry| entry.symbols.clone())),
-        |_| true,
-    );
+    let kept = needs
+        .reach(reached.into_iter().chain(entries.iter().flat_map(|entry| entry.symbols.clone())), |_| true);
     let is_list = |symbol: Symbol| symbol.is_reserved() && !symbol.is_declaration();
     if module.symbols().all(|symbol| kept.contains(&symbol) || is_list(symbol)) {
         return Ok(false);
@@ -93,19 +92,19 @@ fn keep_only_reached<'c>(module: &Module<'c>, roots: &[Symbol<'c>]) -> Result<bo
 }
 
 /// Whether a constructor or destructor touches a variable that is kept.
-fn prepares_any<'c>(structor: &Entry<'c>, kept: &HashSet<Symbol<'c>>) -> bool {
+fn prepares_any<'c>(needs: &Needs<'c>, structor: &Entry<'c>, kept: &HashSet<Symbol<'c>>) -> bool {
     let is_state = |symbol: &Symbol| {
         symbol.kind() == SymbolKind::Variable && !symbol.is_declaration() && !symbol.global().is_constant()
     };
-    subset::reach(structor.symbols.clone(), |_| true).intersection(kept).any(is_state)
+    needs.reach(structor.symbols.clone(), |_| true).intersection(kept).any(is_state)
 }
 
 fn make_helpers_internal<'c>(run: &Run<'_, 'c>, roots: &[Symbol<'c>]) -> bool {
-    // A kernel whose address is taken is one that the device enqueues.
+    // A kernel whose address is taken, or that has a handle, is one that the device enqueues.
     let (enqueued, called): (Vec<_>, Vec<_>) = kernels(run.module)
         .into_iter()
         .filter(|kernel| !roots.contains(&kernel.symbol()))
-        .partition(|kernel| kernel.is_address_taken());
+        .partition(|kernel| kernel.is_address_taken() || kernel.attachment("associated").is_some());
     let visible: HashSet<_> =
         roots.iter().copied().chain(enqueued.iter().map(|kernel| kernel.symbol())).collect();
     let is_helper = |symbol: &Symbol<'c>| {

@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use inkwell::module::{Linkage, Module};
 
 use super::kernels::{is_kernel_body, is_work_group_variable, kernels};
-use super::subset::{self, STRUCTOR_LISTS};
+use super::subset::{self, Needs, STRUCTOR_LISTS};
 use super::{Kind, Pass, PassInfo, Result, Run};
 use crate::llvm::{self, Family, ModuleExt, Symbol, SymbolKind};
 
@@ -39,7 +39,13 @@ struct Split {
 
 impl Pass for Split {
     fn run(&self, run: &Run) -> Result<bool> {
-        let module = run.module;
+        self.split(run)
+    }
+}
+
+impl Split {
+    fn split<'c>(&self, run: &Run<'_, 'c>) -> Result<bool> {
+        let (module, needs) = (run.module, Needs::of(run.module));
         let (structors, mut entries): (Vec<_>, Vec<_>) =
             subset::list_entries(module).into_iter().partition(|entry| entry.is_structor());
         let structor_symbols: HashSet<_> = structors.iter().flat_map(|entry| entry.symbols.clone()).collect();
@@ -49,15 +55,18 @@ impl Pass for Split {
             .map(|kernel| kernel.symbol())
             .filter(|kernel| !structor_symbols.contains(kernel))
             .collect();
-        let is_copied = |symbol: Symbol<'_>| !kernels.contains(&symbol.resolved());
-        let can_move = |symbol: Symbol<'_>| {
-            symbol.is_defined_here() && is_copied(symbol) && !self.must_stay(symbol.resolved())
+        let is_copied = |symbol: Symbol<'c>| !kernels.contains(&symbol.resolved());
+        let can_move = |symbol: Symbol<'c>| {
+            symbol.is_defined_here()
+                && is_copied(symbol)
+                && !needs.has_companion(symbol)
+                && !self.must_stay(symbol.resolved())
         };
 
         let is_wanted =
             |symbol: Symbol| self.move_functions || symbol.resolved().kind() == SymbolKind::Variable;
         let wanted = module.symbols().filter(|&symbol| can_move(symbol) && is_wanted(symbol));
-        let reached = subset::reach(wanted.chain(structor_symbols.iter().copied()), is_copied);
+        let reached = needs.reach(wanted.chain(structor_symbols.iter().copied()), is_copied);
         // An alias goes where its target goes.
         let moved: Vec<_> = module
             .symbols()
@@ -66,7 +75,7 @@ impl Pass for Split {
         let is_moved: HashSet<_> = moved.iter().copied().collect();
         entries.retain(|entry| entry.is_about(&is_moved));
         entries.extend(structors);
-        let present = subset::reach(
+        let present = needs.reach(
             moved.iter().copied().chain(entries.iter().flat_map(|entry| entry.symbols.clone())),
             is_copied,
         );
@@ -87,9 +96,7 @@ impl Pass for Split {
             .for_each(Symbol::erase);
         Ok(!moved.is_empty())
     }
-}
 
-impl Split {
     fn must_stay(&self, object: Symbol) -> bool {
         if let Some(function) = object.as_function() {
             return is_kernel_body(function)

@@ -1,25 +1,51 @@
 //! Part of a module as a module of its own, with the metadata and list entries that concern it.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use inkwell::module::Module;
 
-use crate::llvm::{COMPILE_UNITS, Copier, ModuleExt, Node, Symbol, Value};
+use crate::llvm::{COMPILE_UNITS, Copier, Function, ModuleExt, Node, Symbol, Value};
 
 pub const STRUCTOR_LISTS: [&str; 2] = ["llvm.global_ctors", "llvm.global_dtors"];
 
-/// `roots` and all that they mention, at any depth. Only the symbols that `enter` accepts are looked into.
-pub fn reach<'c>(
-    roots: impl IntoIterator<Item = Symbol<'c>>,
-    enter: impl Fn(Symbol<'c>) -> bool,
-) -> HashSet<Symbol<'c>> {
-    let (mut reached, mut pending) = (HashSet::new(), Vec::from_iter(roots));
-    while let Some(symbol) = pending.pop() {
-        if reached.insert(symbol) && enter(symbol) {
-            pending.extend(symbol.references());
+/// What each symbol of a module cannot do without.
+pub struct Needs<'c> {
+    /// The functions that `!associated` ties to a symbol, as AMDGPU does an enqueued kernel to its handle.
+    companions: HashMap<Symbol<'c>, Vec<Function<'c>>>,
+}
+
+impl<'c> Needs<'c> {
+    pub fn of(module: &Module<'c>) -> Self {
+        let mut companions = HashMap::<_, Vec<_>>::new();
+        for function in module.functions() {
+            for subject in function.attachment("associated").into_iter().flat_map(subjects) {
+                companions.entry(subject).or_default().push(function);
+            }
         }
+        Self { companions }
     }
-    reached
+
+    pub fn has_companion(&self, symbol: Symbol<'c>) -> bool {
+        self.companions.contains_key(&symbol)
+    }
+
+    /// `roots` and all that they need, at any depth. Only the symbols that `enter` accepts are looked into.
+    pub fn reach(
+        &self,
+        roots: impl IntoIterator<Item = Symbol<'c>>,
+        enter: impl Fn(Symbol<'c>) -> bool,
+    ) -> HashSet<Symbol<'c>> {
+        let (mut reached, mut pending) = (HashSet::new(), Vec::from_iter(roots));
+        while let Some(symbol) = pending.pop() {
+            if reached.insert(symbol) && enter(symbol) {
+                pending.extend(symbol.references());
+                pending.extend(
+                    self.companions.get(&symbol).into_iter().flatten().map(|function| function.symbol()),
+                );
+            }
+        }
+        reached
+    }
 }
 
 /// An entry in one of LLVM's lists of symbols, such as `llvm.used` or `llvm.global_ctors`.
