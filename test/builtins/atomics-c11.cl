@@ -1,6 +1,6 @@
 // The C11 atomics: their values, and then contention between real threads.
 // RUN: %threads -cl-std=CL2.0 -DT=int -DINTEGER
-// RUN: %threads -cl-std=CLC++2021 -DT=ulong -DINTEGER -DAT_RUN_TIME
+// RUN: %threads -cl-std=CLC++ -DT=ulong -DINTEGER -DAT_RUN_TIME
 // RUN: %threads -cl-std=CL2.0 -DT=float -DAT_RUN_TIME %{float-atomics}
 // RUN: %threads -cl-std=CL2.0 -DT=double %{float-atomics}
 

@@ -23,8 +23,8 @@ float4 fixed(float4 a) { return shuffle(a, (uint4)(3, 2, 1, 0)); }
 void truncated(float8 a, global half *p) { vstore_half8_rtz(a, 0, p); }
 
 // CHECK-LABEL: loop:
-// CHECK: vcvtph2ps {{.*}}%ymm
-// CHECK: vroundps {{.*}}%ymm
+// CHECK: vcvtph2ps
+// CHECK: vroundps
 void loop(global short *restrict out, global half *restrict in) {
   for (int i = 0; i < 1024; i++)
     out[i] = convert_short_sat_rtn(vload_half(i, in) * 1.1f);

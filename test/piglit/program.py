@@ -112,7 +112,10 @@ class Program:
             text = re.search(r"/\*!(.*?)!\*/", text, re.DOTALL)[1]
         text = re.sub(r"\\[ \t]*\n", " ", re.sub(r"#.*", "", text))
         config, *sections = (
-            [(key, " ".join(value.split())) for key, value in re.findall(r"^\s*(\w+)\s*:(.*)", part, re.MULTILINE)]
+            [
+                (key, " ".join(value.split()))
+                for key, value in re.findall(r"^\s*(\w+)\s*:(.*)", part, re.MULTILINE)
+            ]
             for part in text.split("[test]")
         )
         settings = dict(config)
@@ -120,5 +123,8 @@ class Program:
         def arguments(section, kind):
             return [Argument.parse(value) for key, value in section if key == kind]
 
-        tests = [Test(settings | dict(each), arguments(each, "arg_in"), arguments(each, "arg_out")) for each in sections]
+        tests = [
+            Test(settings | dict(each), arguments(each, "arg_in"), arguments(each, "arg_out"))
+            for each in sections
+        ]
         return cls(path.with_name(settings.get("program_source_file", path.name)), settings, tests)

@@ -28,7 +28,9 @@ def entry_point(position, test):
         f"arguments[{each.index}]" if each.is_buffer else f"*(global {each.type} *)arguments[{each.index}]"
         for each in test.arguments()
     )
-    return f"void entry{position}(global ulong *arguments) {{ {test.settings['kernel_name']}({arguments}); }}\n"
+    return (
+        f"void entry{position}(global ulong *arguments) {{ {test.settings['kernel_name']}({arguments}); }}\n"
+    )
 
 
 def build(program, options, library):
@@ -36,8 +38,22 @@ def build(program, options, library):
     text += "".join(entry_point(position, test) for position, test in enumerate(program.tests))
     standard = "CL2.0" if program.settings.get("clc_version_min") == "20" else "CL1.2"
     command = ["clang", "-O2", f"-fpass-plugin={options.plugin}", f"-cl-std={standard}"]
-    command += [*program.settings.get("build_options", "").split(), *options.flag, "-I", program.source.parent]
-    command += ["-w", "-Wno-int-conversion", "-Wno-incompatible-pointer-types", "-fPIC", "-shared", "-Wl,--no-undefined,-Bsymbolic", "-o", library]
+    command += [
+        *program.settings.get("build_options", "").split(),
+        *options.flag,
+        "-I",
+        program.source.parent,
+    ]
+    command += [
+        "-w",
+        "-Wno-int-conversion",
+        "-Wno-incompatible-pointer-types",
+        "-fPIC",
+        "-shared",
+        "-Wl,--no-undefined,-Bsymbolic",
+        "-o",
+        library,
+    ]
     command += ["-x", "cl", "-", "-x", "none", options.runtime, "-lm"]
     if subprocess.run(command, input=text, text=True).returncode:
         sys.exit("it does not compile")
@@ -53,7 +69,11 @@ def allocate(data):
 def execute(runtime, entry, test):
     """The memory of each argument after the run."""
     memory = [
-        allocate(each.layout.pack(*each.values) if each in test.inputs and each.values else FILLER * each.layout.size)
+        allocate(
+            each.layout.pack(*each.values)
+            if each in test.inputs and each.values
+            else FILLER * each.layout.size
+        )
         for each in test.arguments()
     ]
     addresses = (ctypes.c_void_p * len(memory))(*map(ctypes.addressof, memory))
@@ -63,7 +83,9 @@ def execute(runtime, entry, test):
 
 def operands(test, output, position):
     """What a test that works lane by lane computes an element from."""
-    return [each.values[position * len(each.values) // len(output.values)] for each in test.inputs if each.values]
+    return [
+        each.values[position * len(each.values) // len(output.values)] for each in test.inputs if each.values
+    ]
 
 
 def check(name, options):
@@ -75,11 +97,15 @@ def check(name, options):
         build(program, options, f"{folder}/kernel.so")
         runtime, library = ctypes.CDLL(options.runtime), ctypes.CDLL(f"{folder}/kernel.so")
     for position, test in enumerate(program.tests):
+        if right_size := ERRATA["global_size"].get(test.settings["kernel_name"]):
+            test.settings["global_size"] = right_size
         title, memory = test.settings.get("name"), execute(runtime, library[f"entry{position}"], test)
         for output in (output for output in test.outputs if output.values):
             for index, got in enumerate(output.layout.unpack(memory[output.index].raw)):
                 expected, given = output.values[index], operands(test, output, index)
-                for erratum in (each for each in errata if each.get("test") in (None, title) and output.index == 0):
+                for erratum in (
+                    each for each in errata if each.get("test") in (None, title) and output.index == 0
+                ):
                     if repr(given) == repr([number(word, output.scalar) for word in erratum["operands"]]):
                         expected = number(erratum["right"], output.scalar)
                         unused = [other for other in unused if other is not erratum]
@@ -92,7 +118,9 @@ def check(name, options):
 
 def select(options):
     paths = (path for path in options.piglit.rglob("*") if path.suffix in (".cl", ".program_test"))
-    names = sorted(str(path.relative_to(options.piglit)) for path in paths if path.name not in ERRATA["unsupported"])
+    names = sorted(
+        str(path.relative_to(options.piglit)) for path in paths if path.name not in ERRATA["unsupported"]
+    )
     names = [name for name in names if not options.filter or any(part in name for part in options.filter)]
     if not names:
         sys.exit("no test has such a name")
@@ -104,7 +132,9 @@ def main():
     parser.add_argument("filter", nargs="*", help="part of a file's path")
     parser.add_argument("--sample", type=int, help="run only this many files")
     parser.add_argument("--seed", type=int, default=0, help="picks another sample")
-    parser.add_argument("--flag", action="append", default=[], help="one more for clang, as --flag=-march=native")
+    parser.add_argument(
+        "--flag", action="append", default=[], help="one more for clang, as --flag=-march=native"
+    )
     parser.add_argument("--piglit", type=Path, required=True, help=argparse.SUPPRESS)
     for internal in "--plugin", "--runtime", "--child":
         parser.add_argument(internal, help=argparse.SUPPRESS)
