@@ -8,11 +8,11 @@ import random
 import subprocess
 import sys
 import tempfile
-import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from fnmatch import fnmatch
 from pathlib import Path
 
+import tomllib
 from program import Program, number
 
 HERE = Path(__file__).parent
