@@ -48,14 +48,7 @@ fn clamp(x: Site) -> Expr {
     if x[0].ty.scalar.is_integer() {
         return x[0].max(x[1]).min(x[2]);
     }
-    x.in_float(|[value, low, high]| {
-        if !x.platform.is_x86() {
-            return x.relaxed(|| value.max(low).min(high));
-        }
-        // x86 needs a test for NaN at each step. Those of the bounds can leave a loop.
-        let raised = x.relaxed(|| low.is_nan()).select(value, value.at_least(low));
-        x.relaxed(|| high.is_nan()).select(raised, raised.at_most(high))
-    })
+    x.in_float(|[value, low, high]| x.relaxed(|| value.max(low).min(high)))
 }
 
 fn smoothstep(x: Site) -> Expr {

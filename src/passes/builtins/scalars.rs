@@ -6,11 +6,7 @@ use crate::signature::Scalar::{self, *};
 impl Numeric {
     /// The lanes that the end of a name stands for: the `4` of `vload4`, or nothing for one.
     pub fn parse_width(digits: &str) -> Option<u32> {
-        let width = digits
-            .parse()
-            .ok()
-            .filter(|width| Self::VECTOR_WIDTHS.contains(width) && !digits.starts_with('0'));
-        if digits.is_empty() { Some(1) } else { width }
+        ["", "2", "3", "4", "8", "16"].contains(&digits).then(|| digits.parse().unwrap_or(1))
     }
 }
 

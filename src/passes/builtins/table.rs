@@ -162,3 +162,35 @@ impl Rule {
         Ok(source.deliver(builder, value.map(|value| builder.adopt(value))))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::PORTABLE;
+    use super::*;
+
+    const BUILTINS: [&str; 6] = [
+        "_Z23convert_uchar16_sat_rteDv16_f",
+        "_Z17vstorea_half4_rtnDv4_dmPU3AS1Dh",
+        "_Z6vload3jPKs",
+        "_Z28dot_acc_sat_4x8packed_us_intjji",
+        "_Z8shuffle2Dv4_fS_Dv8_j",
+        "_Z25atomic_fetch_xor_explicitPVU7_Atomicii12memory_order12memory_scope",
+    ];
+
+    #[test]
+    fn a_name_with_anything_added_is_no_builtin() {
+        let mut random = fastrand::Rng::with_seed(1);
+        for _ in 0..5000 {
+            let mut signature = Signature::demangle(random.choice(BUILTINS).unwrap()).unwrap();
+            assert!(PORTABLE.find(&signature).is_some(), "{signature}");
+            if random.bool() {
+                let extra = random.choice(["0", "+", "_", "é", "_sat", "_rtz", "16"]).unwrap();
+                signature.name.insert_str(random.usize(..=signature.name.len()), extra);
+            } else {
+                let extra = random.choice(&signature.parameters).unwrap().clone();
+                signature.parameters.insert(random.usize(..=signature.parameters.len()), extra);
+            }
+            assert!(PORTABLE.find(&signature).is_none(), "{signature}");
+        }
+    }
+}

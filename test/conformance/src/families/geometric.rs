@@ -80,7 +80,7 @@ fn normalize(mut point: Vec<Float>) -> Vec<Float> {
         return point;
     }
     if point.iter().any(Float::is_infinite) {
-        point = point.into_iter().map(|x| if x.is_infinite() { x.signum() } else { x * 0 }).collect();
+        point = point.into_iter().map(|x| if x.is_infinite() { x.signum() } else { x * 0.0 }).collect();
     }
     let length = length(point.clone());
     point.into_iter().map(|x| x / &length).collect()
