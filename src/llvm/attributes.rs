@@ -1,11 +1,12 @@
 //! Declarations with attributes, and calls whose attributes differ between majors.
 
 use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::llvm_sys::LLVMAttributeFunctionIndex;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::*;
 use inkwell::module::Module;
 
-use super::{Builder, Convention, FastMath, Function, ModuleExt, Type, Value};
+use super::{Builder, Call, FastMath, Function, ModuleExt, Type, Value};
 
 // attributes.cpp
 unsafe extern "C" {
@@ -85,8 +86,14 @@ pub fn declare<'c>(
         .ok_or_else(|| format!("it needs {name} to be a function of type {ty}, but the module has {found}"))
 }
 
-impl Convention {
-    pub const C: Self = Self(0);
+impl Call<'_> {
+    /// Takes `noinline` off the call. Returns whether it was there.
+    pub fn allow_inlining(self) -> bool {
+        let (place, never) = (LLVMAttributeFunctionIndex, Attribute::get_named_enum_kind_id("noinline"));
+        let was_there = !unsafe { LLVMGetCallSiteEnumAttribute(self.0.0, place, never) }.is_null();
+        unsafe { LLVMRemoveCallSiteEnumAttribute(self.0.0, place, never) };
+        was_there
+    }
 }
 
 impl FastMath {

@@ -10,6 +10,12 @@ pub const COMPILE_UNITS: &str = "llvm.dbg.cu";
 pub const MODULE_FLAGS: &str = "llvm.module.flags";
 
 pub trait ModuleExt<'c> {
+    /// The target triple, unless the module states none.
+    fn triple(&self) -> Option<String>;
+
+    /// The data layout, unless the module states none.
+    fn layout(&self) -> Option<String>;
+
     fn functions(&self) -> impl Iterator<Item = Function<'c>>;
 
     /// Variables, functions, aliases and ifuncs, each kind in module order.
@@ -39,6 +45,15 @@ pub trait ModuleExt<'c> {
 }
 
 impl<'c> ModuleExt<'c> for Module<'c> {
+    fn triple(&self) -> Option<String> {
+        Some(self.get_triple().as_str().to_string_lossy().into_owned()).filter(|triple| !triple.is_empty())
+    }
+
+    fn layout(&self) -> Option<String> {
+        Some(self.get_data_layout().as_str().to_string_lossy().into_owned())
+            .filter(|layout| !layout.is_empty())
+    }
+
     fn functions(&self) -> impl Iterator<Item = Function<'c>> {
         linked_list(unsafe { LLVMGetFirstFunction(self.as_mut_ptr()) }, LLVMGetNextFunction)
             .map(|raw| Function(Symbol(Value::wrap(raw))))

@@ -6,7 +6,6 @@
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
-#include <llvm/Transforms/IPO/FunctionImport.h>
 
 using namespace llvm;
 
@@ -46,12 +45,6 @@ void ocl_reroute_phis(LLVMBasicBlockRef Block, LLVMBasicBlockRef *From, LLVMBasi
 
 void ocl_add_attachment(LLVMValueRef Object, Bytes Kind, LLVMValueRef Node) {
   unwrap<GlobalObject>(Object)->addMetadata(Kind, *toNode(Node));
-}
-
-void ocl_discard_definition(LLVMValueRef Symbol) {
-  // An alias is replaced, and not converted.
-  if (!convertToDeclaration(*unwrap<GlobalValue>(Symbol)))
-    unwrap<GlobalValue>(Symbol)->eraseFromParent();
 }
 
 void ocl_copy_function_properties(LLVMValueRef From, LLVMValueRef To) {

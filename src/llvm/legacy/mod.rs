@@ -25,7 +25,6 @@ unsafe extern "C" {
         count: usize,
     );
     fn ocl_add_attachment(object: LLVMValueRef, kind: Bytes, node: LLVMValueRef);
-    fn ocl_discard_definition(symbol: LLVMValueRef);
     fn ocl_copy_function_properties(from: LLVMValueRef, to: LLVMValueRef);
     fn ocl_clear_parameter_attributes(function_or_call: LLVMValueRef, index: u32);
 }

@@ -21,11 +21,6 @@ pub fn add_attachment<'c>(symbol: Symbol<'c>, kind: &str, operands: &[Node<'c>])
     }
 }
 
-/// Leaves a declaration in the symbol's place. The handle must not be used again.
-pub fn discard_definition(symbol: Symbol) {
-    unsafe { super::ocl_discard_definition(symbol.value().0) }
-}
-
 pub fn is_alias(symbol: Symbol) -> bool {
     symbol.is(LLVMIsAGlobalAlias)
 }

@@ -57,7 +57,7 @@ pub fn load<'c>(run: &Run<'_, 'c>, path: &Path) -> Result<Option<Addition<'c>>> 
         None => read_bitcode(run, &contents, &origin)?,
     };
     let target = Target::of(&module);
-    let family = merge::triple_of(run.module).map_or(target.family, |_| run.target.family);
+    let family = run.module.triple().map_or(target.family, |_| run.target.family);
     Upgrade { run: &Run { module: &module, target, ..*run }, origin: Some(&origin), family }.perform()?;
     module.check().map_err(|faults| describe_invalid(&module, &faults, &origin))?;
     merge::prepare(run, module, &origin, digest).map(Some)
@@ -84,7 +84,7 @@ fn parse<'c>(run: &Run<'_, 'c>, mut file: text::Rewritten, origin: &mut Origin) 
 
     // The parser takes from the layout the alignments that the text leaves out.
     if !file.has_data_layout {
-        let layout = legacy::data_layout_for(&file.triple).or_else(|| merge::layout_of(run.module));
+        let layout = legacy::data_layout_for(&file.triple).or_else(|| run.module.layout());
         file.text.splice(..0, format!("target datalayout = \"{}\"", layout.unwrap_or_default()).into_bytes());
     }
     let module = legacy::parse_text(run.module.get_context(), &file.text, &origin.path).map_err(|error| {

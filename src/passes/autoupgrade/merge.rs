@@ -6,12 +6,13 @@
 use inkwell::module::{Linkage, Module};
 
 use super::file::Origin;
-use crate::llvm::{Family, ModuleExt, Mover, Node, Symbol, SymbolKind, Target, Type, legacy};
+use crate::llvm::{
+    COMPILE_UNITS, Family, MODULE_FLAGS, ModuleExt, Mover, Node, Symbol, SymbolKind, Target, Type, legacy,
+};
 use crate::passes::{Error, Result, Run};
 
 /// Lists the digests of the files that a module has, so that adding one again does nothing.
 const FILES: &str = "ocl.autoupgrade.files";
-pub const MODULE_FLAGS: &str = "llvm.module.flags";
 
 pub struct Addition<'c> {
     module: Module<'c>,
@@ -21,14 +22,6 @@ pub struct Addition<'c> {
 pub fn has_file(module: &Module, digest: &str) -> bool {
     let mut digests = module.named_metadata(FILES).into_iter().flat_map(Node::operands);
     digests.any(|listed| listed.as_string() == Some(digest.as_bytes()))
-}
-
-pub fn layout_of(module: &Module) -> Option<String> {
-    Some(module.get_data_layout().as_str().to_string_lossy().into_owned()).filter(|layout| !layout.is_empty())
-}
-
-pub fn triple_of(module: &Module) -> Option<String> {
-    Some(module.get_triple().as_str().to_string_lossy().into_owned()).filter(|triple| !triple.is_empty())
 }
 
 pub fn prepare<'c>(
@@ -52,7 +45,9 @@ pub fn prepare<'c>(
         }
     }
     Error::all(errors)?;
-    superseded.into_iter().for_each(legacy::discard_definition);
+    for definition in superseded {
+        definition.undefine();
+    }
     Ok(Addition { module, digest })
 }
 
@@ -65,13 +60,13 @@ fn compare_targets<'c>(run: &Run<'_, 'c>, file: &Module<'c>, origin: &Origin) ->
             target.size_of(Type::pointer(file.get_context(), 0)) * 8
         )
     };
-    if layout_of(run.module).and(layout_of(file)).is_some() && pointers(ours) != pointers(theirs) {
+    if run.module.layout().and(file.layout()).is_some() && pointers(ours) != pointers(theirs) {
         return Err(origin
             .whole(&format!("it is {}, but the module is {}", pointers(theirs), pointers(ours)))
             .into());
     }
     // SPIR is meant to be compiled for other targets.
-    if let Some((our_triple, their_triple)) = triple_of(run.module).zip(triple_of(file))
+    if let Some((our_triple, their_triple)) = run.module.triple().zip(file.triple())
         && ours.architecture != theirs.architecture
         && theirs.family != Family::Spir
     {
@@ -100,7 +95,7 @@ fn drop_known_flags<'c>(module: &Module<'c>, file: &Module<'c>) -> std::result::
             }
             Some(_) => {}
             // An outdated version would have later tools drop the module's own debug info.
-            None if name == "Debug Info Version" && file.named_metadata("llvm.dbg.cu").is_empty() => {}
+            None if name == "Debug Info Version" && file.named_metadata(COMPILE_UNITS).is_empty() => {}
             None => new.push(flag),
         }
     }
@@ -147,10 +142,10 @@ fn is_superseded(theirs: Symbol, ours: Symbol, target: Target) -> std::result::R
 
 pub fn merge<'c>(run: &Run<'_, 'c>, Addition { module: file, digest }: Addition<'c>) -> Result<()> {
     let module = run.module;
-    if triple_of(module).is_none() {
+    if module.triple().is_none() {
         module.set_triple(&file.get_triple());
     }
-    if layout_of(module).is_none() {
+    if module.layout().is_none() {
         module.set_data_layout(&file.get_data_layout());
     }
     let definitions = file.functions().filter(|function| !function.is_declaration());

@@ -3,13 +3,12 @@
 use inkwell::module::Module;
 
 use super::exceptions::CATCH_ALL;
-use super::merge::MODULE_FLAGS;
-use crate::llvm::{ModuleExt, Node, Symbol, SymbolKind, legacy};
+use crate::llvm::{MODULE_FLAGS, ModuleExt, Node, Symbol, SymbolKind, legacy};
+use crate::passes::subset::STRUCTOR_LISTS;
 
 /// Returns whether the module changed.
 pub fn upgrade(module: &Module) -> bool {
-    let structors =
-        ["llvm.global_ctors", "llvm.global_dtors"].into_iter().filter_map(|name| module.symbol(name));
+    let structors = STRUCTOR_LISTS.into_iter().filter_map(|name| module.symbol(name));
     let mut changed = structors.filter(|&list| legacy::upgrade_structors(list)).count() > 0;
 
     for unused in CATCH_ALL.iter().filter_map(|name| module.symbol(name)).filter(|symbol| !symbol.is_used()) {

@@ -3,7 +3,7 @@
 
 use inkwell::module::Module;
 
-use crate::llvm::{Family, Function, Symbol, Target, Type};
+use crate::llvm::{Family, Function, ModuleExt, Symbol, Target, Type};
 
 pub fn check_target(program: &Module, library: &Module) -> Result<(), String> {
     let (ours, theirs) = (Target::of(program), Target::of(library));
@@ -16,7 +16,7 @@ pub fn check_target(program: &Module, library: &Module) -> Result<(), String> {
         _ => agree(ours.architecture, theirs.architecture),
     };
     if !same_architecture || ours.family != Family::Nvptx && !agree(ours.system, theirs.system) {
-        let triple = |module: &Module| module.get_triple().as_str().to_string_lossy().into_owned();
+        let triple = |module: &Module| module.triple().unwrap_or_default();
         return Err(format!(
             "its target triple is {}, but the module's is {}",
             triple(library),
@@ -25,7 +25,7 @@ pub fn check_target(program: &Module, library: &Module) -> Result<(), String> {
     }
 
     // Layout strings grow with each LLVM, so only what places OpenCL's data is compared.
-    let layout = |module: &Module| module.get_data_layout().as_str().to_string_lossy().into_owned();
+    let layout = |module: &Module| module.layout().unwrap_or_default();
     let essentials = |target: Target, context| {
         let pointers = (0..=5).map(|space| Type::pointer(context, space));
         let types = pointers.chain([Type::int(context, 64), Type::float(context, 64)]);
