@@ -8,7 +8,19 @@ from pathlib import Path
 from . import cmcl, code, compile, link, scaling
 from .measure import Setup
 
-PUBLISHED = [link.link, link.needs, compile.small, compile.large, compile.load, code.code, code.code_widths, code.code_baseline, code.code_avx512, cmcl.cmcl, scaling.scaling]
+PUBLISHED = [
+    link.link,
+    link.needs,
+    compile.small,
+    compile.large,
+    compile.load,
+    code.code,
+    code.code_widths,
+    code.code_baseline,
+    code.code_avx512,
+    cmcl.cmcl,
+    scaling.scaling,
+]
 SUITES = {suite.__name__: suite for suite in [*PUBLISHED, link.example]}
 
 

@@ -48,7 +48,9 @@ def report(setup: Setup, sources: Sequence[Path], rounds: int) -> None:
     rows = []
     for library in (POCL, LIBCLC):
         results = [compare(setup, source, library, rounds) for source in sources]
-        default, configured = map(statistics.geometric_mean, zip(*(gains for gains, _ in results), strict=True))
+        default, configured = map(
+            statistics.geometric_mean, zip(*(gains for gains, _ in results), strict=True)
+        )
         rows += [row for _, row in results]
         rows.append(["Geometric mean", rows[-1][1], "", "", f"{default:.1f}x", "", f"{configured:.1f}x"])
     print_table(HEADER, rows)
@@ -65,7 +67,9 @@ def large(setup: Setup) -> None:
     groups = [piglit / "tests/cl/program/execute", *sorted((piglit / "generated_tests/cl").glob("builtin/*"))]
     groups += [piglit / "generated_tests/cl" / name for name in ("vload", "vstore")]
     # Neither library has arithmetic on `half`.
-    files = [[path for path in sorted(group.glob("*.cl")) if "fp16" not in path.read_text()] for group in groups]
+    files = [
+        [path for path in sorted(group.glob("*.cl")) if "fp16" not in path.read_text()] for group in groups
+    ]
     report(setup, [max(group, key=lambda path: path.stat().st_size) for group in files], rounds=3)
 
 

@@ -9,7 +9,13 @@ from .measure import run
 ROOT = Path(__file__).parent.parent
 SMALL_KERNELS = [ROOT / "examples/black_scholes.cl", *sorted((ROOT / "bench/kernels").glob("six_*.cl"))]
 # LLVM's linker cannot find PoCL's `_cl_` functions, so its copy of a kernel is compiled to call them.
-POCL_HEADERS = ["-cl-no-stdinc", "-include", "/usr/share/pocl/include/_builtin_renames.h", "-include", "opencl-c.h"]
+POCL_HEADERS = [
+    "-cl-no-stdinc",
+    "-include",
+    "/usr/share/pocl/include/_builtin_renames.h",
+    "-include",
+    "opencl-c.h",
+]
 
 
 @dataclass(frozen=True)

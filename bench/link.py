@@ -8,7 +8,17 @@ from pathlib import Path
 from .libraries import LIBCLC, POCL, SMALL_KERNELS, Library, undefined_names
 from .measure import Command, Setup, added, interleaved, peak_mebibytes, print_table, run
 
-HEADER = ["Kernel", "Library", "llvm-link", "Warm", "Faster by", "With loading", "Cold", "Memory: llvm-link", "Ours"]
+HEADER = [
+    "Kernel",
+    "Library",
+    "llvm-link",
+    "Warm",
+    "Faster by",
+    "With loading",
+    "Cold",
+    "Memory: llvm-link",
+    "Ours",
+]
 
 
 def compare(setup: Setup, library: Library, module: Path, peer_module: Path, rounds: int) -> list[str]:
@@ -72,7 +82,9 @@ def needs(setup: Setup) -> None:
         target = "\n".join(re.findall(r"^target .*", text, re.MULTILINE))
         prefix = r"_Z\d+_cl_" if library is POCL else r"_Z\d+[a-z]"
         # Signatures with a struct or an alignment in them would need more of the library's text.
-        definitions = re.findall(rf"^define (?:dso_local )?([^@%\n]*@({prefix}\w+)\([^()\n]*\))", text, re.MULTILINE)
+        definitions = re.findall(
+            rf"^define (?:dso_local )?([^@%\n]*@({prefix}\w+)\([^()\n]*\))", text, re.MULTILINE
+        )
         for count in (1, 10, 100, 1000):
             chosen = random.Random(count).sample(definitions, count)
             lines = [f"declare {signature}\n@use.{name} = global ptr @{name}" for signature, name in chosen]

@@ -75,7 +75,13 @@ def scaling(setup: Setup) -> None:
         run(["llvm-as", setup.scratch / "library.ll"])
         results.append([measure(setup, text, size) for text in CASES])
     rows = [
-        [f"`{text}`", f"{small[0]:.0f} ms", f"{big[0]:.0f} ms", f"{big[0] / small[0]:.1f}x", f"{big[1] / small[1]:.1f}x"]
+        [
+            f"`{text}`",
+            f"{small[0]:.0f} ms",
+            f"{big[0]:.0f} ms",
+            f"{big[0] / small[0]:.1f}x",
+            f"{big[1] / small[1]:.1f}x",
+        ]
         for text, small, big in zip(CASES, *results, strict=True)
     ]
     print_table(["Pass", *(f"{size:,}" for size in SIZES), "Time", "Memory"], rows)

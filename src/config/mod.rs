@@ -9,6 +9,7 @@ mod syntax;
 use std::path::Path;
 
 pub use pipeline::{Pipeline, Stage, Step};
+#[cfg(llvm_18)]
 pub use registry::PASSES;
 
 /// What the user chose outside a pipeline string, by option or environment variable.

@@ -112,6 +112,7 @@ pub enum Step {
 }
 
 impl Step {
+    #[cfg(llvm_18)]
     pub fn pass(&self) -> Option<&'static PassInfo> {
         if let Self::Pass(scheduled) = self { Some(scheduled.info) } else { None }
     }

@@ -47,9 +47,16 @@ targets = [name for name in FUNCTIONS if linkages[name] == (None, "")][:3]
 aliases = [f"alias.{name}" for name in targets]
 
 program = module(0, linkages, aliases) + [f"declare i32 @{alias}(i32)" for alias in aliases]
-program += ['@format = private constant [4 x i8] c"%u\\0A\\00"', "declare i32 @printf(ptr, ...)", "define i32 @main() {"]
+program += [
+    '@format = private constant [4 x i8] c"%u\\0A\\00"',
+    "declare i32 @printf(ptr, ...)",
+    "define i32 @main() {",
+]
 for step, name in enumerate(rng.sample(FUNCTIONS, 4)):
-    program += [f"%r{step} = call i32 @{name}(i32 7)", f"call i32 (ptr, ...) @printf(ptr @format, i32 %r{step})"]
+    program += [
+        f"%r{step} = call i32 @{name}(i32 7)",
+        f"call i32 (ptr, ...) @printf(ptr @format, i32 %r{step})",
+    ]
 program += ["ret i32 0", "}"]
 library = module(1, linkages, aliases) + [f"@alias.{name} = alias i32 (i32), ptr @{name}" for name in targets]
 
