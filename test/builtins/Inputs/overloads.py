@@ -111,7 +111,9 @@ def main():
     check_table(options.column, {name for _, name, _ in found}, left)
 
     sample = PRAGMAS + "".join(rng.sample(callers, len(callers) // options.stride))
-    for level in "-O0", "-O2":
+    # Even without the plugin, LLVM 21's NVPTX back end aborts on an unoptimised call with a float8.
+    is_broken_at_o0 = options.column == "NVPTX" and "version 21." in run("llc", "--version")
+    for level in "-O1" if is_broken_at_o0 else "-O0", "-O2":
         ir = run(*clang, level, f"-fpass-plugin={options.plugin}", "-S", "-emit-llvm", "-o", "-", text=sample)
         if "--target=spir" in flags:
             run("opt", "-passes=verify", "-disable-output", text=ir)

@@ -33,10 +33,17 @@ impl Machine {
         MACHINES.iter().filter(move |machine| has_haswell || machine.name != "haswell")
     }
 
+    fn clang(&self) -> Command {
+        let mut clang = Command::new("clang");
+        // conda-forge's clang would otherwise look for the C library in a folder of its own.
+        clang.arg("--sysroot=/").args(self.flags);
+        clang
+    }
+
     pub fn build_driver(&self, folder: &Path) -> Result<()> {
         let source = folder.join("driver.c");
         std::fs::write(&source, include_str!("../driver.c"))?;
-        succeed(Command::new("clang").args(self.flags).arg(source).arg("-o").arg(folder.join(self.name)))
+        succeed(self.clang().arg(source).arg("-o").arg(folder.join(self.name)))
     }
 }
 
@@ -50,8 +57,8 @@ impl Configuration {
     /// Builds a shared library, which may need nothing but libm and the compiler's support library.
     pub fn compile(self, plugin: &Path, source: &Path, flags: &[&str]) -> Result<PathBuf> {
         let library = source.with_extension(format!("{}{}.so", self.machine.name, self.level));
-        let mut clang = Command::new("clang");
-        clang.args(self.machine.flags).args([self.level, "-cl-std=CL1.2", "-Wno-psabi", "-fPIC"]).args(flags);
+        let mut clang = self.machine.clang();
+        clang.args([self.level, "-cl-std=CL1.2", "-Wno-psabi", "-fPIC"]).args(flags);
         clang.arg(format!("-fpass-plugin={}", plugin.display())).arg(source).arg("-o").arg(&library);
         // No start files, because with relaxed math they would turn subnormal numbers off.
         succeed(clang.args(["-shared", "-nostartfiles", "-Wl,--no-undefined", "-lm"]))?;
