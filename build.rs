@@ -19,6 +19,8 @@ fn main() {
 
     // The host keeps pointers to the plugin's options until it exits.
     println!("cargo::rustc-link-arg-cdylib=-Wl,-z,nodelete");
+    // Keeps the code of each pass together.
+    println!("cargo::rustc-link-arg-cdylib=-Wl,--sort-section=name");
 
     compile_glue(&llvm, major);
     write_linker_scripts(&llvm, major);

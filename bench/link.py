@@ -22,23 +22,24 @@ HEADER = [
 
 
 def compare(setup: Setup, library: Library, module: Path, peer_module: Path, rounds: int) -> list[str]:
-    """Each side writes its result, and its baseline writes the module unlinked."""
-    ours_out, peer_out, unlinked = (str(setup.scratch / name) for name in ("ours.bc", "peer.bc", "same.bc"))
+    """Each side writes its result, and its baseline the unlinked module, to /dev/null."""
     opt, plugin = ["opt", "-disable-verify", str(module)], f"-load-pass-plugin={setup.plugin}"
-    link = [*opt, plugin, f"-passes=pocl-link<lib={library.path};allow-undefined=*>", "-o", ours_out]
+    link = [*opt, plugin, f"-passes=pocl-link<lib={library.path};allow-undefined=*>"]
     llvm_link = ["llvm-link", "-disable-verify", "--suppress-warnings", str(peer_module)]
-    cold_cache = setup.scratch / "cold"
-    commands = [
-        Command([*llvm_link, "-o", unlinked]),
-        Command([*llvm_link, "--only-needed", library.path, "-o", peer_out]),
-        Command([*opt, plugin, "-passes=no-op-module", "-o", unlinked]),
-        Command(link),
-        Command([*opt, "-passes=no-op-module", "-o", unlinked]),
-        Command(link, {"OCL_PASSES_CACHE_DIR": str(cold_cache)}, lambda: shutil.rmtree(cold_cache, True)),
-    ]
-    peer_base, peer_times, loaded, warm_times, bare, cold_times = interleaved(commands, rounds)
-    if undefined_names(Path(ours_out)) != undefined_names(Path(peer_out)):
+    peer_link = [*llvm_link, "--only-needed", library.path]
+    ours_out, peer_out = setup.scratch / "ours.bc", setup.scratch / "peer.bc"
+    run([*link, "-o", ours_out])
+    run([*peer_link, "-o", peer_out])
+    if undefined_names(ours_out) != undefined_names(peer_out):
         raise AssertionError("the two links leave different symbols undefined")
+
+    no_op, discard, cold_cache = "-passes=no-op-module", ["-o", "/dev/null"], setup.scratch / "cold"
+    lines = [llvm_link, peer_link, [*opt, plugin, no_op], link, [*opt, no_op]]
+    commands = [Command([*words, *discard]) for words in lines]
+    cold_link = Command(
+        [*link, *discard], {"OCL_PASSES_CACHE_DIR": str(cold_cache)}, lambda: shutil.rmtree(cold_cache, True)
+    )
+    peer_base, peer_times, loaded, warm_times, bare, cold_times = interleaved([*commands, cold_link], rounds)
 
     peer, warm = added(peer_times, peer_base), added(warm_times, loaded)
     with_loading, cold = added(warm_times, bare), added(cold_times, bare)
@@ -71,7 +72,7 @@ def example(setup: Setup) -> None:
 def link(setup: Setup) -> None:
     """Link kernels with about six math builtins."""
     cases = [(source, library) for library in (POCL, LIBCLC) for source in SMALL_KERNELS]
-    print_table(HEADER, [compare_kernel(setup, source, library, rounds=80) for source, library in cases])
+    print_table(HEADER, [compare_kernel(setup, source, library, rounds=100) for source, library in cases])
 
 
 def needs(setup: Setup) -> None:
@@ -91,5 +92,5 @@ def needs(setup: Setup) -> None:
             source, module = setup.scratch / "needs.ll", setup.scratch / "needs.bc"
             source.write_text("\n".join([target, *lines]))
             run(["llvm-as", source, "-o", module])
-            rows.append([f"{count:,}", *compare(setup, library, module, module, rounds=30)])
+            rows.append([f"{count:,}", *compare(setup, library, module, module, rounds=20)])
     print_table(["Functions", *HEADER[1:]], rows)

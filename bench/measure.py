@@ -1,6 +1,7 @@
 """Times whole processes against each other."""
 
 import os
+import random
 import statistics
 import subprocess
 import time
@@ -42,9 +43,17 @@ def milliseconds(command: Command) -> float:
 
 
 def interleaved(commands: Sequence[Command], rounds: int) -> list[list[float]]:
-    """The times of each command, taken in turn so that drift hits all alike, after one warm-up."""
-    times = [[milliseconds(command) for command in commands] for _ in range(rounds + 1)]
-    return [list(column) for column in zip(*times[1:], strict=True)]
+    """The times of each command, after one warm-up round.
+
+    Each round runs them all, so that drift hits all alike. It does so in a new order, because a process
+    is slowed by what the one before it left behind.
+    """
+    times: list[list[float]] = [[] for _ in commands]
+    order = random.Random(0)
+    for _ in range(rounds + 1):
+        for index in order.sample(range(len(commands)), len(commands)):
+            times[index].append(milliseconds(commands[index]))
+    return [column[1:] for column in times]
 
 
 def added(times: Sequence[float], baseline: Sequence[float]) -> float:
