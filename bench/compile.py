@@ -25,7 +25,8 @@ def compare(setup: Setup, source: Path, library: Library, rounds: int) -> tuple[
     config = setup.scratch / "passes.toml"
     config.write_text(f'[pocl-link]\nlib = ["{library.path}"]\n')
     outputs = [setup.scratch / f"{name}.s" for name in ("peer", "default", "configured")]
-    clang = ["clang", "-O2", "-w", "-S", *library.flags, str(source), "-o"]
+    quiet = ["-w", "-Wno-incompatible-pointer-types"]
+    clang = ["clang", "-O2", *quiet, "-S", *library.flags, str(source), "-o"]
     peer = [*library.peer_flags, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", library.path]
     plugin = f"-fpass-plugin={setup.plugin}"
     commands = [
