@@ -27,9 +27,10 @@ need_packages() {
     as_root=(sudo)
   fi
   echo "Installing ${missing[*]}" >&2
-  "${as_root[@]}" apt-get update -qq >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+  # Tests that run at the same time may each install something, and apt would not wait.
+  local apt=(flock "$root/scripts" "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+  "${apt[@]}" update >&2
+  "${apt[@]}" install --no-install-recommends "${missing[@]}" >/dev/null
 }
 
 # Prints the llvm-config of a major: $LLVM_CONFIG, or the first that fits on the PATH.

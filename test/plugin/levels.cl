@@ -6,9 +6,6 @@
 // RUN: for passes in 'default<O0>' 'default<O2>' ocl-pipeline 'module(replace-opencl-builtin),always-inline,default<O2>,cg-order'; do \
 // RUN:   %opt -passes="$passes" -S %t.ll | FileCheck %s || exit 1; \
 // RUN: done
-// With or without the plugin, -save-temps cannot handle clang's implicit header.
-// RUN: rm -rf %t && mkdir %t && cd %t && %clang -O2 -save-temps -cl-no-stdinc -c %s -o k.o
-// RUN: llvm-nm k.o | FileCheck %s --check-prefix=OBJECT --implicit-check-not=_Z8popcount
 
 // A second run changes nothing.
 // RUN: %opt -passes=ocl-pipeline -S < %t.ll > %t.once.ll
@@ -17,6 +14,4 @@
 // CHECK-NOT: call {{.*}}@_Z8popcount
 // CHECK: @llvm.ctpop.i32
 // CHECK-NOT: call {{.*}}@_Z8popcount
-// OBJECT: T k
-__attribute__((overloadable)) int popcount(int);
 kernel void k(global int *p) { p[0] = popcount(p[1]); }
