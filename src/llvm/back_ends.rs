@@ -1,10 +1,15 @@
 //! Where the back ends differ between majors.
 
-use super::{Builder, Value};
+use super::{Builder, Target, Value};
 
 /// Earlier ones use an instruction that gives only half the bits.
 pub fn amdgpu_rounds_double_roots() -> bool {
     cfg!(llvm_17)
+}
+
+/// Such a back end aborts on a vector of halves that comes straight from a wide integer.
+pub fn loses_halves_cast_from_integers(target: Target) -> bool {
+    cfg!(not(llvm_19)) && target.architecture.starts_with("riscv")
 }
 
 impl<'c> Builder<'c> {

@@ -7,7 +7,7 @@
 use inkwell::context::ContextRef;
 
 use super::{Numeric, Signature, SourceType};
-use crate::llvm::{Builder, Call, Family, Target, Type, Value};
+use crate::llvm::{Builder, Call, Family, Target, Type, Value, back_ends};
 
 impl Numeric {
     pub fn ir_type(self, context: ContextRef) -> Type {
@@ -118,11 +118,16 @@ impl<'a, 'c> SourceCall<'a, 'c> {
     fn reinterpret(&self, builder: &Builder<'c>, value: Value<'c>, to: Type<'c>) -> Value<'c> {
         let (from_bits, to_bits) = (value.ty().bits(), to.bits());
         if from_bits == to_bits {
+            let is_half_vector = to.is_float() && to.element_bits() == 16 && to.lanes().is_some();
+            if is_half_vector && back_ends::loses_halves_cast_from_integers(self.target) {
+                let lanes = builder.bitcast(value, to.with_element(builder.int_type(16)));
+                return builder.bitcast(builder.freeze(lanes), to);
+            }
             return builder.bitcast(value, to);
         }
         if from_bits != 0 && to_bits != 0 && self.target.is_little_endian() {
             let bits = builder.bitcast(value, builder.int_type(from_bits));
-            return builder.bitcast(builder.resize(bits, builder.int_type(to_bits), false), to);
+            return self.reinterpret(builder, builder.resize(bits, builder.int_type(to_bits), false), to);
         }
         let larger = if self.target.size_of(to) > self.target.size_of(value.ty()) { to } else { value.ty() };
         let slot = builder.alloca(larger);

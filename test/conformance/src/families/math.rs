@@ -365,7 +365,8 @@ fn rough(ty: Ty) -> Vec<Case> {
 
 /// Relaxed math frees infinities, NaN and the sign of zero everywhere, and the accuracy of some `float` functions.
 fn relaxed(case: Case) -> Case {
-    const LOOSER: &str = "cos exp exp2 exp10 pow pow_extreme pown powr sin sincos tan sqrt rsqrt";
+    const LOOSER: &str =
+        "cos exp exp2 exp10 pow pow_constant pow_extreme pown powr sin sincos tan sqrt rsqrt";
     let (name, strict) = (case.name.clone(), case.reference);
     let is_looser = case.inputs[0].scalar == Scalar::Float && LOOSER.split(' ').any(|other| other == name);
     let (lanes, limit) =
