@@ -1,24 +1,28 @@
 // Writes bitcode that is quick to read.
 //
-// Every module lists all the metadata kinds and operand bundle tags of its context, and for a small
-// module reading those lists is a third of the work. The writer cannot leave them out, so their
-// unused ends are turned into a block of an unknown kind, which readers skip. No offset changes.
+// LLVM's writer suits large modules. A small one spends most of its reading time on what every module
+// starts with: abbreviations, and lists of all that its context knows. The writer cannot leave those out,
+// so its output is copied record by record without them.
 #include "glue.h"
 
+#include <llvm/ADT/SmallSet.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/Bitcode/LLVMBitCodes.h>
 #include <llvm/Bitstream/BitstreamReader.h>
+#include <llvm/Bitstream/BitstreamWriter.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 using namespace llvm;
+using namespace llvm::bitc;
 
 namespace {
-// How many entries of each list the module needs.
+// Which of its context's lists a module refers to.
 struct Usage {
-  unsigned Kinds = 0, Tags = 0;
+  SmallSet<uint64_t, 8> Kinds;
+  bool BundleTags = false, SyncScopes = false;
 
   explicit Usage(const Module &M) {
     for (const GlobalObject &Object : M.global_objects())
@@ -26,9 +30,8 @@ struct Usage {
     for (const Function &F : M)
       for (const Instruction &I : instructions(F)) {
         noteKinds(I);
-        if (auto *Call = dyn_cast<CallBase>(&I))
-          for (const CallBase::BundleOpInfo &Bundle : Call->bundle_op_infos())
-            Tags = std::max(Tags, Bundle.Tag->getValue() + 1);
+        BundleTags |= isa<CallBase>(I) && cast<CallBase>(I).hasOperandBundles();
+        SyncScopes |= I.isAtomic();
       }
   }
 
@@ -36,60 +39,129 @@ struct Usage {
     SmallVector<std::pair<unsigned, MDNode *>> Attachments;
     Annotated.getAllMetadata(Attachments);
     for (auto [Kind, Node] : Attachments)
-      Kinds = std::max(Kinds, Kind + 1);
+      Kinds.insert(Kind);
   }
 };
 
-// Ends the block that `Cursor` is about to enter after its first `Kept` records, and steps over it.
-void cutShort(BitstreamCursor &Cursor, unsigned Block, unsigned Kept, MutableArrayRef<char> Data) {
-  const unsigned UnknownBlock = 127, Word = 32;
-  BitstreamCursor Inside = Cursor;
-  cantFail(Cursor.SkipBlock());
-  cantFail(Inside.EnterSubBlock(Block));
-  for (; Kept; --Kept)
-    cantFail(Inside.skipRecord(cantFail(Inside.advance()).ID));
+class Trimmer {
+  const Usage &Used;
+  BitstreamCursor In;
+  BitstreamBlockInfo Abbreviations;
+  BitstreamWriter Out;
+  SmallVector<uint64_t, 64> Fields;
 
-  uint64_t At = Inside.GetCurrentBitNo(), End = Cursor.GetCurrentBitNo();
-  uint64_t Filler = alignTo(At + Inside.getAbbrevIDWidth(), Word);
-  if (Filler + 3 * Word > End)
-    return;
-  auto put = [&](uint64_t Value, uint64_t Width) {
-    for (; Width; --Width, ++At, Value >>= 1)
-      Data[At / 8] = (Data[At / 8] & ~(1 << At % 8)) | (Value & 1) << At % 8;
-  };
-  put(bitc::END_BLOCK, Filler - At);
-  put(bitc::ENTER_SUBBLOCK, Cursor.getAbbrevIDWidth());
-  put(UnknownBlock, bitc::BlockIDWidth);
-  put(Cursor.getAbbrevIDWidth(), Filler + Word - At);
-  put((End - Filler) / Word - 2, bitc::BlockSizeWidth);
-}
+  // Offsets would be wrong in the copy, and readers do without them. A module's symbol table holds only those.
+  bool keepsBlock(unsigned Parent, unsigned Block) const {
+    switch (Block) {
+    case IDENTIFICATION_BLOCK_ID:
+      return false;
+    case VALUE_SYMTAB_BLOCK_ID:
+      return Parent != MODULE_BLOCK_ID;
+    case OPERAND_BUNDLE_TAGS_BLOCK_ID:
+      return Used.BundleTags;
+    case SYNC_SCOPE_NAMES_BLOCK_ID:
+      return Used.SyncScopes;
+    default:
+      return true;
+    }
+  }
 
-void trimLists(const Usage &Used, MutableArrayRef<char> Data) {
-  BitstreamCursor Cursor(StringRef(Data.data(), Data.size()));
-  cantFail(Cursor.Read(32));
-  while (cantFail(Cursor.advance()).ID != bitc::MODULE_BLOCK_ID)
-    cantFail(Cursor.SkipBlock());
-  cantFail(Cursor.EnterSubBlock(bitc::MODULE_BLOCK_ID));
-  for (BitstreamEntry Entry; (Entry = cantFail(Cursor.advance())).Kind != BitstreamEntry::EndBlock;)
-    if (Entry.Kind == BitstreamEntry::Record)
-      cantFail(Cursor.skipRecord(Entry.ID));
-    else if (Entry.ID == bitc::METADATA_KIND_BLOCK_ID)
-      cutShort(Cursor, Entry.ID, Used.Kinds, Data);
-    else if (Entry.ID == bitc::OPERAND_BUNDLE_TAGS_BLOCK_ID)
-      cutShort(Cursor, Entry.ID, Used.Tags, Data);
-    else
-      cantFail(Cursor.SkipBlock());
-}
+  bool keepsRecord(unsigned Block, unsigned Code) const {
+    switch (Block) {
+    case MODULE_BLOCK_ID:
+      return Code != MODULE_CODE_VSTOFFSET;
+    case METADATA_BLOCK_ID:
+      return Code != METADATA_INDEX_OFFSET && Code != METADATA_INDEX;
+    case METADATA_KIND_BLOCK_ID:
+      return Used.Kinds.count(Fields[0]);
+    default:
+      return true;
+    }
+  }
+
+  void writeWithBlob(unsigned Code, StringRef Blob) {
+    auto Layout = std::make_shared<BitCodeAbbrev>();
+    Fields.insert(Fields.begin(), Code);
+    for (uint64_t Field : Fields)
+      Layout->Add(BitCodeAbbrevOp(Field));
+    Layout->Add(BitCodeAbbrevOp(BitCodeAbbrevOp::Blob));
+    Out.EmitRecordWithBlob(Out.EmitAbbrev(std::move(Layout)), Fields, Blob);
+  }
+
+  // Fields are otherwise read five bits at a time, which is slow for a table of floats.
+  void writeWide(unsigned Code) {
+    auto Layout = std::make_shared<BitCodeAbbrev>();
+    Layout->Add(BitCodeAbbrevOp(Code));
+    Layout->Add(BitCodeAbbrevOp(BitCodeAbbrevOp::Array));
+    Layout->Add(BitCodeAbbrevOp(BitCodeAbbrevOp::VBR, 32));
+    Out.EmitRecord(Code, Fields, Out.EmitAbbrev(std::move(Layout)));
+  }
+
+  void copyRecord(unsigned Block, unsigned Abbreviation) {
+    // Enough to pay for an abbreviation of the record's own.
+    const ptrdiff_t ManyFields = 32;
+    StringRef Blob;
+    Fields.clear();
+    unsigned Code = cantFail(In.readRecord(Abbreviation, Fields, &Blob));
+    if (!keepsRecord(Block, Code))
+      return;
+    auto *Text = find_if(reverse(Fields), [](uint64_t Field) { return Field > UINT8_MAX; }).base();
+    if (Blob.data()) {
+      writeWithBlob(Code, Blob);
+    } else if (Block == PARAMATTR_GROUP_BLOCK_ID && Fields.end() - Text >= ManyFields) {
+      // The reader of attributes takes a blob for so many fields, with no decoding.
+      std::string Copy(Text, Fields.end());
+      Fields.erase(Text, Fields.end());
+      writeWithBlob(Code, Copy);
+    } else if (Block == CONSTANTS_BLOCK_ID && Text - Fields.begin() >= ManyFields) {
+      writeWide(Code);
+    } else {
+      Out.EmitRecord(Code, Fields);
+    }
+  }
+
+  void copyBlock(unsigned Parent, unsigned Block) {
+    // Where any record may bring an abbreviation, there must be numbers for them all.
+    const unsigned CodeWidth = Block == PARAMATTR_GROUP_BLOCK_ID || Block == CONSTANTS_BLOCK_ID ? 30 : 4;
+    if (Block == BLOCKINFO_BLOCK_ID) {
+      Abbreviations = *cantFail(In.ReadBlockInfoBlock());
+      return;
+    }
+    if (!keepsBlock(Parent, Block))
+      return cantFail(In.SkipBlock());
+    cantFail(In.EnterSubBlock(Block));
+    Out.EnterSubblock(Block, CodeWidth);
+    for (BitstreamEntry Entry; (Entry = cantFail(In.advance())).Kind != BitstreamEntry::EndBlock;)
+      Entry.Kind == BitstreamEntry::Record ? copyRecord(Block, Entry.ID) : copyBlock(Block, Entry.ID);
+    Out.ExitBlock();
+  }
+
+public:
+  Trimmer(const Usage &Used, StringRef Full, SmallVectorImpl<char> &Lean) : Used(Used), In(Full), Out(Lean) {
+    In.setBlockInfo(&Abbreviations);
+  }
+
+  void copyFile() {
+    const unsigned MagicWidth = 32, NoParent = ~0U;
+    Out.Emit(cantFail(In.Read(MagicWidth)), MagicWidth);
+    while (!In.AtEndOfStream())
+      copyBlock(NoParent, cantFail(In.advance()).ID);
+  }
+};
 } // namespace
 
 extern "C" LLVMMemoryBufferRef ocl_write_lean_bitcode(LLVMModuleRef M) {
+  // Readers give each intrinsic its attributes anyway.
+  for (Function &F : *unwrap(M))
+    if (F.getIntrinsicID())
+      F.setAttributes({});
   // The low-level writer, because only native linkers need the symbol table that the usual one adds.
-  SmallVector<char, 0> Data;
+  SmallVector<char, 0> Full, Lean;
   {
-    BitcodeWriter Writer(Data);
+    BitcodeWriter Writer(Full);
     Writer.writeModule(*unwrap(M));
     Writer.writeStrtab();
   }
-  trimLists(Usage(*unwrap(M)), Data);
-  return wrap(MemoryBuffer::getMemBufferCopy(StringRef(Data.data(), Data.size())).release());
+  Trimmer(Usage(*unwrap(M)), StringRef(Full.data(), Full.size()), Lean).copyFile();
+  return wrap(MemoryBuffer::getMemBufferCopy(StringRef(Lean.data(), Lean.size())).release());
 }
