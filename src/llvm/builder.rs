@@ -13,7 +13,7 @@ use inkwell::llvm_sys::prelude::*;
 use inkwell::module::Module;
 use inkwell::{FloatPredicate, IntPredicate};
 
-use super::{Call, Function, Symbol, Type, Value, ffi};
+use super::{Call, Function, ModuleExt, Symbol, Type, Value, ffi};
 
 pub(super) const UNNAMED: *const c_char = c"".as_ptr();
 
@@ -29,6 +29,8 @@ impl FastMath {
     pub const RECIPROCAL: Self = Self(16);
     pub const CONTRACT: Self = Self(32);
     pub const APPROXIMATE: Self = Self(64);
+    /// What IR spells `fast`.
+    pub const ALL: Self = Self(127);
 
     pub const fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
@@ -219,16 +221,28 @@ impl<'c> Builder<'c> {
 
     /// Calls `callee` by its own convention.
     pub fn call(&self, callee: Function<'c>, arguments: &[Value<'c>]) -> Call<'c> {
-        self.call_as(callee.value_type(), callee, arguments)
+        self.call_as(callee.value_type(), callee.symbol(), arguments)
     }
 
-    /// Likewise, with a `signature` that need not be the one in the callee's declaration.
-    pub fn call_as(&self, signature: Type<'c>, callee: Function<'c>, arguments: &[Value<'c>]) -> Call<'c> {
+    /// Calls the module's symbol `name`, however that is declared. If there is none, `describe` gets
+    /// a new declaration.
+    pub fn call_external(
+        &self,
+        name: &str,
+        result: Type<'c>,
+        arguments: &[Value<'c>],
+        describe: impl FnOnce(Function<'c>),
+    ) -> Call<'c> {
+        let signature = result.function_of(arguments);
+        self.call_as(signature, self.module().symbol_or_declare(name, signature, describe), arguments)
+    }
+
+    fn call_as(&self, signature: Type<'c>, callee: Symbol<'c>, arguments: &[Value<'c>]) -> Call<'c> {
         let (list, count) = (arguments.as_ptr().cast_mut().cast(), arguments.len() as u32);
         let call = Call(Value::wrap(unsafe {
             LLVMBuildCall2(self.raw(), signature.0, callee.value().0, list, count, UNNAMED)
         }));
-        call.set_convention(callee.convention());
+        call.target().inspect(|target| call.set_convention(target.convention()));
         call
     }
 

@@ -2,7 +2,6 @@
 
 use std::ops::Deref;
 
-use inkwell::attributes::Attribute;
 use inkwell::llvm_sys::core::*;
 
 use super::{Convention, FastMath, Function, Type, Value, ffi};
@@ -63,13 +62,6 @@ impl<'c> Call<'c> {
         unsafe { ffi::ocl_copy_call_attributes(function.value().0, self.0.0) }
     }
 
-    /// Whether the call or its callee gives argument `index` an attribute such as `sret`.
-    pub fn has_argument_attribute(self, index: u32, name: &str) -> bool {
-        let kind = Attribute::get_named_enum_kind_id(name);
-        !unsafe { LLVMGetCallSiteEnumAttribute(self.0.0, index + 1, kind) }.is_null()
-            || self.target().is_some_and(|callee| callee.has_parameter_attribute(index, name))
-    }
-
     pub fn fast_math(self) -> FastMath {
         FastMath(unsafe { ffi::ocl_fast_math_flags(self.0.0) })
     }
@@ -87,10 +79,5 @@ impl<'c> Call<'c> {
         } else {
             self
         }
-    }
-
-    pub fn erase(self) {
-        assert!(self.users().next().is_none(), "erasing a call whose result is still used");
-        unsafe { LLVMInstructionEraseFromParent(self.0.0) }
     }
 }

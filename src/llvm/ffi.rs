@@ -89,6 +89,7 @@ unsafe extern "C" {
     pub fn ocl_ensure_debug_location(instruction: LLVMValueRef) -> bool;
     pub fn ocl_set_called_type(call: LLVMValueRef, ty: LLVMTypeRef);
     pub fn ocl_copy_call_attributes(from_function: LLVMValueRef, to_call: LLVMValueRef);
+    pub fn ocl_set_memory_effects(function: LLVMValueRef, reads: bool, writes: bool);
     pub fn ocl_invoke_to_call(invoke: LLVMValueRef) -> LLVMValueRef;
     pub fn ocl_split_block(before: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn ocl_fast_math_flags(value: LLVMValueRef) -> u32;

@@ -2,7 +2,6 @@
 
 use std::ops::Deref;
 
-use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::LLVMGetSubprogram;
 use inkwell::values::FunctionValue;
@@ -67,16 +66,6 @@ impl<'c> Function<'c> {
     /// The calls in this function's body.
     pub fn calls_made(self) -> impl Iterator<Item = Call<'c>> {
         self.instructions().filter_map(Value::as_call)
-    }
-
-    pub fn string_attribute(self, key: &str) -> Option<String> {
-        let attribute = self.inkwell().get_string_attribute(AttributeLoc::Function, key)?;
-        Some(attribute.get_string_value().to_string_lossy().into_owned())
-    }
-
-    pub fn has_parameter_attribute(self, index: u32, name: &str) -> bool {
-        let kind = Attribute::get_named_enum_kind_id(name);
-        self.inkwell().get_enum_attribute(AttributeLoc::Param(index), kind).is_some()
     }
 
     /// The metadata attached to the function as `!kind`.

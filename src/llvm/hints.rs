@@ -1,6 +1,6 @@
 //! What the optimiser is told about code that the passes add or protect.
 
-use std::ffi::CStr;
+use std::ffi::CString;
 
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::*;
@@ -20,7 +20,8 @@ pub fn keep_from_optimiser(module: &Module, symbols: &[Symbol]) {
 }
 
 /// Adds `!{ptr @symbol}` to the named metadata `list`.
-pub fn add_to_list(module: &Module, list: &CStr, symbol: Symbol) {
+pub fn add_to_list(module: &Module, list: &str, symbol: Symbol) {
+    let list = CString::new(list).expect("the name has no NUL");
     let entry = Node::tuple(symbol.ty().context(), &[Node(symbol.value())]);
     unsafe { LLVMAddNamedMetadataOperand(module.as_mut_ptr(), list.as_ptr(), entry.0.0) }
 }

@@ -10,7 +10,7 @@
 //! wrapping type guarantees. As in `inkwell`, a handle must not be used after its object is erased.
 
 mod atomic;
-pub mod attributes;
+mod attributes;
 pub mod back_ends;
 mod builder;
 mod call;
@@ -20,9 +20,11 @@ mod flow;
 mod function;
 mod hints;
 pub mod legacy;
+mod memory;
 mod metadata;
 mod module;
 mod mover;
+mod rehearsal;
 mod symbol;
 mod target;
 mod transfer;
@@ -30,6 +32,7 @@ mod types;
 mod value;
 
 pub use atomic::Synchronization;
+pub use attributes::{AttributeKind, Effects, Memory};
 pub use builder::{Builder, FastMath, Opcode};
 pub use call::Call;
 pub use diagnostic::{Location, Remark, Severity, demangle, diagnose, remark, remarks_wanted};
@@ -40,6 +43,7 @@ pub use hints::{add_to_list, keep_from_optimiser};
 pub use metadata::Node;
 pub use module::{COMPILE_UNITS, MODULE_FLAGS, ModuleExt};
 pub use mover::{Mover, is_plain};
+pub use rehearsal::rehearse;
 pub use symbol::{Symbol, SymbolKind};
 pub use target::{Family, Target};
 pub use transfer::{Copier, SourceFile, read_bitcode, write_bitcode, write_lean_bitcode};

@@ -26,6 +26,15 @@ pub trait ModuleExt<'c> {
     /// Adds an external declaration. LLVM appends a number if the name is taken.
     fn new_function(&self, name: &str, ty: Type<'c>) -> Function<'c>;
 
+    /// The symbol `name`, of whatever type, or else a new declaration that `describe` completes.
+    fn symbol_or_declare(&self, name: &str, ty: Type<'c>, describe: impl FnOnce(Function<'c>)) -> Symbol<'c> {
+        self.symbol(name).unwrap_or_else(|| {
+            let declaration = self.new_function(name, ty);
+            describe(declaration);
+            declaration.symbol()
+        })
+    }
+
     fn erase_all_symbols(&self);
 
     fn named_metadata_names(&self) -> Vec<String>;

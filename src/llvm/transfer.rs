@@ -5,12 +5,11 @@ use std::path::Path;
 use std::ptr::null_mut;
 
 use inkwell::context::{Context, ContextRef};
-use inkwell::llvm_sys::core::LLVMContextSetDiagnosticHandler;
-use inkwell::llvm_sys::prelude::LLVMDiagnosticInfoRef;
 use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module;
 
 use super::ffi::{self, Bytes};
+use super::rehearsal::{ignore_diagnostics, rehearse};
 use super::{Node, Symbol, Value};
 
 pub fn read_bitcode<'c>(context: ContextRef<'c>, data: &[u8], name: &str) -> Result<Module<'c>, String> {
@@ -53,11 +52,11 @@ pub struct SourceFile {
 
 impl SourceFile {
     pub fn open(path: &Path) -> Result<Self, String> {
-        extern "C" fn ignore(_: LLVMDiagnosticInfoRef, _: *mut c_void) {}
-
         let bytes = MemoryBuffer::create_from_file(path).map_err(|cause| cause.to_string())?;
         let context = Context::create();
-        unsafe { LLVMContextSetDiagnosticHandler(context.raw(), Some(ignore), null_mut()) };
+        // SAFETY: `context` outlives this function's uses of the reference.
+        let reference = unsafe { ContextRef::new(context.raw()) };
+        ignore_diagnostics(reference);
         let (data, name, mut module) = (buffer_contents(&bytes), Bytes::of("library"), null_mut());
         if data.is_empty() {
             return Err("the file is empty".to_owned());
@@ -74,7 +73,10 @@ impl SourceFile {
             if nesting(text) > MAX_NESTING {
                 return Err(format!("its brackets nest more than {MAX_NESTING} deep"));
             }
-            unsafe { ffi::ocl_read_text(context.raw(), Bytes::of(text), name, &mut module) }.result()?;
+            let mut read =
+                || unsafe { ffi::ocl_read_text(context.raw(), Bytes::of(text), name, &mut module) };
+            rehearse(reference, &mut read)?;
+            read().result()?;
         }
         // SAFETY: the reader succeeded; `Self::module` never lends the module for longer than `self` lives.
         Ok(Self { module: unsafe { Module::new(module) }, _context: context, _bytes: bytes })
@@ -97,7 +99,7 @@ pub fn write_bitcode(module: &Module) -> Vec<u8> {
 }
 
 /// Bitcode without what only slows down [`read_bitcode`].
-pub fn write_lean_bitcode(module: &Module) -> Vec<u8> {
+pub fn write_lean_bitcode(module: Module) -> Vec<u8> {
     // SAFETY: the writer hands over a new buffer.
     buffer_contents(&unsafe { MemoryBuffer::new(ffi::ocl_write_lean_bitcode(module.as_mut_ptr())) }).to_vec()
 }

@@ -51,6 +51,18 @@ impl<'c> Type<'c> {
         Self::wrap(unsafe { LLVMFunctionType(self.0, list, parameters.len() as u32, 0) })
     }
 
+    /// The type of a function that takes `arguments` and returns `self`.
+    pub fn function_of(self, arguments: &[Value<'c>]) -> Self {
+        self.function(&Vec::from_iter(arguments.iter().map(|argument| argument.ty())))
+    }
+
+    /// The unnamed struct of `self` and `second`.
+    pub fn paired_with(self, second: Self) -> Self {
+        Self::wrap(unsafe {
+            LLVMStructTypeInContext(self.context().raw(), [self.0, second.0].as_mut_ptr(), 2, 0)
+        })
+    }
+
     pub fn context(self) -> ContextRef<'c> {
         unsafe { ContextRef::new(LLVMGetTypeContext(self.0)) }
     }
@@ -144,6 +156,10 @@ impl<'c> Type<'c> {
 
     pub fn zero(self) -> Value<'c> {
         Value::wrap(unsafe { LLVMConstNull(self.0) })
+    }
+
+    pub fn undef(self) -> Value<'c> {
+        Value::wrap(unsafe { LLVMGetUndef(self.0) })
     }
 
     pub fn poison(self) -> Value<'c> {

@@ -148,6 +148,12 @@ impl<'c> Value<'c> {
         self.final_users().next().is_some()
     }
 
+    /// Erases an instruction that nothing uses.
+    pub fn erase(self) {
+        assert!(self.is(LLVMIsAInstruction) && self.users().next().is_none(), "erasing a value in use");
+        unsafe { LLVMInstructionEraseFromParent(self.0) }
+    }
+
     pub fn replace_all_uses_with(self, replacement: Self) {
         assert!(self.ty() == replacement.ty(), "replacing {} with {}", self.ty(), replacement.ty());
         unsafe { LLVMReplaceAllUsesWith(self.0, replacement.0) }

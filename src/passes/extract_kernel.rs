@@ -7,7 +7,6 @@
 
 use std::collections::HashSet;
 
-use inkwell::attributes::{Attribute, AttributeLoc};
 use inkwell::module::Module;
 
 use super::kernels::kernels;
@@ -134,13 +133,9 @@ fn turn_into_functions<'c>(run: &Run<'_, 'c>, kernels: &[Function<'c>]) {
 
 /// `-O0` marks every function `noinline` and `optnone`, which may not stand beside `alwaysinline`.
 fn force_inline(function: Function) -> bool {
-    let [always, never, unoptimised] =
-        ["alwaysinline", "noinline", "optnone"].map(Attribute::get_named_enum_kind_id);
-    let (place, attributes) = (AttributeLoc::Function, function.inkwell());
-    let mut changed = attributes.get_enum_attribute(place, always).is_none();
-    attributes.remove_enum_attribute(place, never);
-    attributes.remove_enum_attribute(place, unoptimised);
-    attributes.add_attribute(place, function.ty().context().create_enum_attribute(always, 0));
-    function.calls().for_each(|call| changed |= call.allow_inlining());
-    changed
+    function.remove_flag("noinline");
+    function.remove_flag("optnone");
+    function
+        .calls()
+        .fold(function.add_flag("alwaysinline"), |changed, call| changed | call.remove_flag("noinline"))
 }

@@ -6,8 +6,9 @@ use inkwell::module::Module;
 
 use crate::llvm::{Convention, Family, Function, ModuleExt, Node, Symbol, SymbolKind, Target, Value};
 
+pub const SPIR_KERNELS: &str = "opencl.kernels";
 /// Named metadata that marks kernels, beside their calling conventions.
-pub const KERNEL_LISTS: [&str; 2] = ["nvvm.annotations", "opencl.kernels"];
+pub const KERNEL_LISTS: [&str; 2] = ["nvvm.annotations", SPIR_KERNELS];
 
 /// The defined kernels, in module order.
 pub fn kernels<'c>(module: &Module<'c>) -> Vec<Function<'c>> {
@@ -49,7 +50,7 @@ pub fn is_device_code(module: &Module) -> bool {
         convention if convention.is_kernel() => function.attachment("kernel_arg_addr_space").is_some(),
         _ => function.is_declaration() && function.name().contains("__cm_cl_"),
     };
-    ["opencl.ocl.version", "opencl.spir.version", "opencl.kernels"].into_iter().any(has_metadata)
+    ["opencl.ocl.version", "opencl.spir.version", SPIR_KERNELS].into_iter().any(has_metadata)
         || Target::of(module).family == Family::Spir
         || module.functions().any(is_telltale)
 }

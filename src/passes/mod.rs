@@ -10,6 +10,7 @@ pub mod extract_kernel;
 mod graph;
 mod kernels;
 pub mod link;
+mod module_flags;
 mod options;
 pub mod split_globals;
 mod subset;

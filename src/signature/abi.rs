@@ -7,7 +7,7 @@
 use inkwell::context::ContextRef;
 
 use super::{Numeric, Signature, SourceType};
-use crate::llvm::{Builder, Call, Family, Target, Type, Value, back_ends};
+use crate::llvm::{AttributeKind, Builder, Call, Family, Target, Type, Value, back_ends};
 
 impl Numeric {
     pub fn ir_type(self, context: ContextRef) -> Type {
@@ -53,7 +53,8 @@ impl<'a, 'c> SourceCall<'a, 'c> {
         target: Target<'a>,
     ) -> Option<Self> {
         let mut passed = call.arguments();
-        let result_slot = call.has_argument_attribute(0, "sret").then(|| passed.remove(0));
+        let result_slot =
+            call.has_argument_attribute(0, AttributeKind::named("sret")).then(|| passed.remove(0));
         let fits = |source: &SourceType, passed: Type| can_carry(target, passed, source);
         let result_fits = match result_slot {
             Some(slot) => call.ty().is_void() && result.as_numeric().is_some() && fits(result, slot.ty()),

@@ -1,5 +1,4 @@
-// What the C++ files share. They fill gaps in LLVM's C API and hold no decisions; `ffi.rs` declares
-// each `ocl_*` function to Rust.
+// What the C++ files share. They fill gaps in LLVM's C API and hold no decisions.
 #pragma once
 
 #include <llvm-c/Core.h>

@@ -8,6 +8,7 @@
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/ModRef.h>
 #include <llvm/Transforms/IPO/FunctionImport.h>
 #include <llvm/Transforms/Utils/Local.h>
 #if LLVM_VERSION_MAJOR >= 17
@@ -139,6 +140,12 @@ void ocl_set_called_type(LLVMValueRef Call, LLVMTypeRef Type) {
 
 void ocl_copy_call_attributes(LLVMValueRef FromFunction, LLVMValueRef ToCall) {
   unwrap<CallBase>(ToCall)->setAttributes(unwrap<Function>(FromFunction)->getAttributes());
+}
+
+void ocl_set_memory_effects(LLVMValueRef F, bool Reads, bool Writes) {
+  ModRefInfo None = ModRefInfo::NoModRef;
+  unwrap<Function>(F)->setMemoryEffects(
+      MemoryEffects((Reads ? ModRefInfo::Ref : None) | (Writes ? ModRefInfo::Mod : None)));
 }
 
 LLVMValueRef ocl_invoke_to_call(LLVMValueRef Invoke) { return wrap(changeToCall(unwrap<InvokeInst>(Invoke))); }

@@ -4,8 +4,7 @@ use inkwell::context::ContextRef;
 use inkwell::llvm_sys::core::*;
 use inkwell::module::Module;
 
-use crate::llvm::builder::UNNAMED;
-use crate::llvm::{Builder, Call, Function, ModuleExt, Node, Symbol, Type, Value};
+use crate::llvm::{Builder, Call, Function, ModuleExt, Node, Type, Value};
 
 /// What this LLVM makes of a function whose name starts with `llvm.`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,7 +31,7 @@ pub fn unbind_old_prefetches(module: &Module, name: &str) {
     let Some(current) = module.symbol("llvm.prefetch.p0") else { return };
     for call in current.calls().filter(|call| call.called_type() != current.value_type()).collect::<Vec<_>>()
     {
-        super::redirect(call, library_function(module, name, call.called_type()), call.called_type());
+        super::redirect(call, module.symbol_or_declare(name, call.called_type(), drop), call.called_type());
     }
 }
 
@@ -61,38 +60,6 @@ pub fn call_on_pointer<'c>(builder: &Builder<'c>, name: &str, arguments: &[Value
 pub fn synchronize_block<'c>(builder: &Builder<'c>, barrier: Value<'c>) {
     let name = if cfg!(llvm_21) { "llvm.nvvm.barrier.cta.sync.aligned.all" } else { "llvm.nvvm.bar.sync" };
     builder.intrinsic(name, &[], &[barrier]);
-}
-
-/// The module's symbol of this name, of whatever type, or else a new declaration.
-pub fn library_function<'c>(module: &Module<'c>, name: &str, ty: Type<'c>) -> Symbol<'c> {
-    module.symbol(name).unwrap_or_else(|| module.new_function(name, ty).symbol())
-}
-
-/// Calls a function of the system's libraries, however the module may have declared it.
-pub fn call_library<'c>(
-    module: &Module<'c>,
-    builder: &Builder<'c>,
-    name: &str,
-    result: Type<'c>,
-    arguments: &[Value<'c>],
-) -> Call<'c> {
-    let ty = result.function(&arguments.iter().map(|argument| argument.ty()).collect::<Vec<_>>());
-    let callee = library_function(module, name, ty);
-    let (list, count) = (arguments.as_ptr().cast_mut().cast(), arguments.len() as u32);
-    let call = Call(Value::wrap(unsafe {
-        LLVMBuildCall2(builder.raw(), ty.0, callee.value().0, list, count, UNNAMED)
-    }));
-    callee.as_function().inspect(|callee| call.set_convention(callee.convention()));
-    call
-}
-
-/// Gives a call a function attribute that has no value, such as `noreturn`.
-pub fn add_call_attribute(call: Call, name: &str) {
-    unsafe {
-        let kind = LLVMGetEnumAttributeKindForName(name.as_ptr().cast(), name.len());
-        let attribute = LLVMCreateEnumAttribute(call.ty().context().raw(), kind, 0);
-        LLVMAddCallSiteAttribute(call.value().0, inkwell::llvm_sys::LLVMAttributeFunctionIndex, attribute);
-    }
 }
 
 pub fn align_argument(call: Call, index: u32, alignment: u32) {

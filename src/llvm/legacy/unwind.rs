@@ -67,8 +67,7 @@ pub enum Clause<'c> {
 
 /// `{ ptr, i32 }`: an exception and its selector.
 pub fn landing_type(context: ContextRef) -> Type {
-    let mut fields = [Type::pointer(context, 0).0, Type::int(context, 32).0];
-    Type::wrap(unsafe { LLVMStructTypeInContext(context.raw(), fields.as_mut_ptr(), 2, 0) })
+    Type::pointer(context, 0).paired_with(Type::int(context, 32))
 }
 
 pub fn personality(function: Function) -> Option<Value> {

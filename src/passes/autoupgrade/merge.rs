@@ -9,6 +9,7 @@ use super::file::Origin;
 use crate::llvm::{
     COMPILE_UNITS, Family, MODULE_FLAGS, ModuleExt, Mover, Node, Symbol, SymbolKind, Target, Type, legacy,
 };
+use crate::passes::module_flags::{self, DEBUG_INFO_VERSION};
 use crate::passes::{Error, Result, Run};
 
 /// Lists the digests of the files that a module has, so that adding one again does nothing.
@@ -16,6 +17,7 @@ const FILES: &str = "ocl.autoupgrade.files";
 
 pub struct Addition<'c> {
     module: Module<'c>,
+    flags: Vec<Node<'c>>,
     digest: String,
 }
 
@@ -31,7 +33,7 @@ pub fn prepare<'c>(
     digest: String,
 ) -> Result<Addition<'c>> {
     compare_targets(run, &module, origin)?;
-    drop_known_flags(run.module, &module).map_err(|cause| origin.whole(&cause))?;
+    let flags = merge_flags(run.module, &module).map_err(|cause| origin.whole(&cause))?;
 
     let (mut errors, mut superseded) = (Vec::new(), Vec::new());
     for theirs in module.symbols().filter(|symbol| !symbol.is_local()) {
@@ -48,7 +50,7 @@ pub fn prepare<'c>(
     for definition in superseded {
         definition.undefine();
     }
-    Ok(Addition { module, digest })
+    Ok(Addition { module, flags, digest })
 }
 
 fn compare_targets<'c>(run: &Run<'_, 'c>, file: &Module<'c>, origin: &Origin) -> Result<()> {
@@ -78,29 +80,19 @@ fn compare_targets<'c>(run: &Run<'_, 'c>, file: &Module<'c>, origin: &Origin) ->
     Ok(())
 }
 
-/// The module's own flags stand, unless one demands that the two agree.
-fn drop_known_flags<'c>(module: &Module<'c>, file: &Module<'c>) -> std::result::Result<(), String> {
-    const MUST_AGREE: Option<u64> = Some(1);
-    let ours: Vec<_> = module.named_metadata(MODULE_FLAGS).into_iter().map(Node::operands).collect();
-    let mut new = Vec::new();
-    for flag in file.named_metadata(MODULE_FLAGS) {
-        let [behaviour, key, value] = flag.operands()[..] else { continue };
-        let name = String::from_utf8_lossy(key.as_string().unwrap_or_default());
-        match ours.iter().find(|ours| ours.get(1) == Some(&key)) {
-            Some(ours)
-                if ours.get(2) != Some(&value)
-                    && [behaviour, ours[0]].map(Node::as_int) == [MUST_AGREE; 2] =>
-            {
-                return Err(format!("its module flag '{name}' conflicts with the module's"));
-            }
-            Some(_) => {}
-            // An outdated version would have later tools drop the module's own debug info.
-            None if name == "Debug Info Version" && file.named_metadata(COMPILE_UNITS).is_empty() => {}
-            None => new.push(flag),
-        }
+/// Takes the flags out of `file`, and returns those that `module` will have.
+fn merge_flags<'c>(module: &Module<'c>, file: &Module<'c>) -> std::result::Result<Vec<Node<'c>>, String> {
+    let (mut ours, mut theirs) = (module.named_metadata(MODULE_FLAGS), file.named_metadata(MODULE_FLAGS));
+    file.set_named_metadata(MODULE_FLAGS, &[]);
+    // An outdated version would have later tools drop the module's own debug info.
+    if file.named_metadata(COMPILE_UNITS).is_empty() {
+        theirs.retain(|&flag| module_flags::key(flag) != DEBUG_INFO_VERSION);
     }
-    file.set_named_metadata(MODULE_FLAGS, &new);
-    Ok(())
+    if ours.is_empty() {
+        return Ok(theirs);
+    }
+    theirs.into_iter().try_for_each(|flag| module_flags::merge(module.get_context(), &mut ours, flag))?;
+    Ok(ours)
 }
 
 /// Whether the module's symbol wins over the file's definition of it, as it would in a linker.
@@ -140,7 +132,7 @@ fn is_superseded(theirs: Symbol, ours: Symbol, target: Target) -> std::result::R
     }
 }
 
-pub fn merge<'c>(run: &Run<'_, 'c>, Addition { module: file, digest }: Addition<'c>) -> Result<()> {
+pub fn merge<'c>(run: &Run<'_, 'c>, Addition { module: file, flags, digest }: Addition<'c>) -> Result<()> {
     let module = run.module;
     if module.triple().is_none() {
         module.set_triple(&file.get_triple());
@@ -151,6 +143,7 @@ pub fn merge<'c>(run: &Run<'_, 'c>, Addition { module: file, digest }: Addition<
     let definitions = file.functions().filter(|function| !function.is_declaration());
     let order: Vec<_> = definitions.map(|function| function.raw_name().to_vec()).collect();
     Mover::new(module).absorb(file)?;
+    module.set_named_metadata(MODULE_FLAGS, &flags);
     // The mover adds functions as it comes across them.
     order
         .iter()

@@ -7,8 +7,7 @@ use super::expr::Expr;
 use super::overload::{is_size, parameters, pointee, pointer};
 use super::site::Site;
 use super::table::Builtin;
-use crate::llvm::attributes::Effects;
-use crate::llvm::{Type, Value};
+use crate::llvm::{Effects, Type, Value};
 use crate::signature::Scalar::*;
 use crate::signature::{Signature, SourceType, Space};
 

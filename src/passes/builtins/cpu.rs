@@ -2,7 +2,7 @@
 
 use crate::llvm::{Convention, Family, ModuleExt, Symbol, add_to_list, keep_from_optimiser};
 use crate::passes::Run;
-use crate::passes::kernels::is_work_group_variable;
+use crate::passes::kernels::{SPIR_KERNELS, is_work_group_variable};
 
 pub fn repair(run: &Run) -> bool {
     run.target.family == Family::Cpu && keep_locals_shared(run) | make_kernels_callable(run)
@@ -35,7 +35,7 @@ fn make_kernels_callable(run: &Run) -> bool {
         kernel.set_convention(Convention::C);
         kernel.calls().for_each(|call| call.set_convention(Convention::C));
         if !kernel.is_declaration() {
-            add_to_list(run.module, c"opencl.kernels", kernel.symbol());
+            add_to_list(run.module, SPIR_KERNELS, kernel.symbol());
         }
     }
     !kernels.is_empty()

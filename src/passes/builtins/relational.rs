@@ -11,15 +11,8 @@ use crate::signature::Scalar::*;
 use crate::signature::{Signature, SourceType};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("isequal", test::<2>, |x| compare(x, OEQ)),
-    Builtin::new("isnotequal", test::<2>, |x| compare(x, UNE)),
-    Builtin::new("isgreater", test::<2>, |x| compare(x, OGT)),
-    Builtin::new("isgreaterequal", test::<2>, |x| compare(x, OGE)),
-    Builtin::new("isless", test::<2>, |x| compare(x, OLT)),
-    Builtin::new("islessequal", test::<2>, |x| compare(x, OLE)),
-    Builtin::new("islessgreater", test::<2>, |x| compare(x, ONE)),
-    Builtin::new("isordered", test::<2>, |x| compare(x, ORD)),
-    Builtin::new("isunordered", test::<2>, |x| compare(x, UNO)),
+    Builtin::new("isequal isnotequal isgreater isgreaterequal isless islessequal", test::<2>, compare),
+    Builtin::new("islessgreater isordered isunordered", test::<2>, compare),
     Builtin::new("isfinite", test::<1>, |x| classify(x, |magnitude, infinity| magnitude.lt(infinity))),
     Builtin::new("isinf", test::<1>, |x| classify(x, |magnitude, infinity| magnitude.eq(infinity))),
     Builtin::new("isnan", test::<1>, |x| classify(x, |magnitude, infinity| magnitude.gt(infinity))),
@@ -68,8 +61,23 @@ fn truth<'a>(x: Site<'a>, holds: Expr<'a>) -> Expr<'a> {
     if holds.ty.is_vector() { holds.to_mask(x.result_type().scalar) } else { holds.convert(Int) }
 }
 
-fn compare(x: Site, predicate: FloatPredicate) -> Expr {
-    truth(x, x[0].promoted().compare_floats(predicate, x[1].promoted()))
+pub fn predicate(comparison: &str) -> FloatPredicate {
+    match comparison {
+        "isequal" => OEQ,
+        "isnotequal" => UNE,
+        "isgreater" => OGT,
+        "isgreaterequal" => OGE,
+        "isless" => OLT,
+        "islessequal" => OLE,
+        "islessgreater" => ONE,
+        "isordered" => ORD,
+        "isunordered" => UNO,
+        _ => unreachable!("{comparison} is no comparison"),
+    }
+}
+
+fn compare(x: Site) -> Expr {
+    truth(x, x[0].promoted().compare_floats(predicate(x.name()), x[1].promoted()))
 }
 
 /// Tests the bits, which works for `half` everywhere, and whatever a device does with denormals.

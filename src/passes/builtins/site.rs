@@ -3,8 +3,7 @@
 use std::ops::Index;
 
 use super::expr::{Expr, Operand};
-use crate::llvm::attributes::Effects;
-use crate::llvm::{Builder, Call, Family, FastMath, ModuleExt, Target, Type, Value};
+use crate::llvm::{Builder, Call, Effects, Family, FastMath, Target, Type, Value};
 use crate::passes::Run;
 use crate::signature::{Numeric, Scalar, Signature, SourceType};
 
@@ -150,15 +149,10 @@ impl<'a> Site<'a> {
         arguments: &[Value<'a>],
         effects: Effects,
     ) -> Value<'a> {
-        let signature = result.function(&Vec::from_iter(arguments.iter().map(|argument| argument.ty())));
-        let module = self.builder.module();
-        let callee = module.symbol(symbol).and_then(|symbol| symbol.as_function()).unwrap_or_else(|| {
-            let declaration = module.new_function(symbol, signature);
+        let call = self.builder.call_external(symbol, result, arguments, |declaration| {
             declaration.set_convention(self.call.convention());
             effects.give_to(declaration);
-            declaration
         });
-        let call = self.builder.call_as(signature, callee, arguments);
         call.ensure_debug_location();
         call.value()
     }

@@ -71,7 +71,7 @@ pub fn compare_exchange<'c>(site: &Site<'_, 'c>) -> Lowered<'c> {
     }
     let [pointer, expected, new] = [0, 1, 2].map(|index| site.operands[index]);
     let (old, succeeded) = site.builder.compare_exchange(pointer, expected, new, success, failure);
-    succeeded.erase_unused();
+    succeeded.erase();
     Ok(Some(old))
 }
 

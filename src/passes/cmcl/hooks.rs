@@ -2,8 +2,7 @@
 
 use super::intel::Emitted;
 use super::site::Site;
-use crate::llvm::attributes::{Effects, declare};
-use crate::llvm::{Opcode, Type, Value};
+use crate::llvm::{Effects, Opcode, Type, Value};
 
 /// Each holds the hook's name, without the prefix.
 #[derive(Clone, Copy)]
@@ -22,13 +21,7 @@ impl Hook {
     pub fn lower<'c>(self, site: &Site<'_, 'c>) -> Emitted<'c> {
         let builder = site.builder;
         let call = |name: &str, arguments: &[Value<'c>], effects| {
-            let hook = declare(
-                site.run.module,
-                &format!("__cmcl_{name}"),
-                site.call.ty().element(),
-                arguments,
-                effects,
-            );
+            let hook = site.declare(&format!("__cmcl_{name}"), site.call.ty().element(), arguments, effects);
             hook.map(|hook| builder.call(hook, arguments).value())
         };
         // Not pure: a runtime may run one thread after another, and keep their ids in a variable.

@@ -2,8 +2,7 @@
 
 use super::region::Region;
 use super::site::Site;
-use crate::llvm::attributes::{Effects, declare};
-use crate::llvm::{Type, Value};
+use crate::llvm::{Effects, Type, Value};
 
 /// Where a type in an intrinsic's full name comes from.
 #[derive(Clone, Copy)]
@@ -31,9 +30,7 @@ impl Intrinsic {
     fn call<'c>(&self, site: &Site<'_, 'c>, result: Type<'c>, arguments: &[Value<'c>]) -> Emitted<'c> {
         let callee = match site.replacement.get() {
             Some(known) => known,
-            None => {
-                declare(site.run.module, &self.full_name(result, arguments), result, arguments, self.effects)?
-            }
+            None => site.declare(&self.full_name(result, arguments), result, arguments, self.effects)?,
         };
         site.replacement.set(Some(callee));
         Ok(site.builder.call(callee, arguments).value())

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::llvm::{Builder, Call, Function, Type, Value};
+use crate::llvm::{Builder, Call, Effects, Function, ModuleExt, Type, Value};
 use crate::passes::Run;
 use crate::signature::display_symbol;
 
@@ -68,5 +68,22 @@ impl<'c> Site<'_, 'c> {
     /// The same for flags, which take a byte each.
     pub fn store_flags(&self, flags: Value<'c>) {
         self.store_output(self.builder.resize(flags, self.int_lanes(flags, 8), false));
+    }
+
+    /// The function `name` that takes `arguments`: the module's own, or else a new declaration with `effects`.
+    pub fn declare(
+        &self,
+        name: &str,
+        result: Type<'c>,
+        arguments: &[Value<'c>],
+        effects: Effects,
+    ) -> Result<Function<'c>, String> {
+        let ty = result.function_of(arguments);
+        let symbol = self.run.module.symbol_or_declare(name, ty, |new| effects.give_to(new));
+        let found = symbol.value_type();
+        let function = symbol.as_function().filter(|_| found == ty);
+        function.ok_or_else(|| {
+            format!("it needs {name} to be a function of type {ty}, but the module has {found}")
+        })
     }
 }

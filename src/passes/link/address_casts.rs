@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use crate::llvm::{Builder, Call, Convention, Family, Function, ModuleExt, Opcode, Type, Value};
+use crate::llvm::{Builder, Call, Convention, Family, Function, Opcode, Type, Value};
 use crate::passes::calls::{Verdict, replace_calls};
 use crate::passes::kernels::is_work_group_variable;
 use crate::passes::{Error, Result, Run};
@@ -59,7 +59,7 @@ fn lower<'c>(run: &Run<'_, 'c>, wanted: Space, builder: &Builder<'c>, call: Call
         (Some(space), _, _) => return if space == wanted { cast() } else { null },
         // One memory holds all spaces, so any pointer can be cast.
         (None, Family::Cpu, _) => return cast(),
-        (None, Family::Spir, _) => return explicit_cast(run, wanted, builder, pointer, call.ty()),
+        (None, Family::Spir, _) => return explicit_cast(wanted, builder, pointer, call.ty()),
         (None, Family::Nvptx, Space::Global) => test("llvm.nvvm.isspacep.global"),
         (None, Family::Nvptx, Space::Local) => test("llvm.nvvm.isspacep.shared"),
         (None, Family::Nvptx, _) => test("llvm.nvvm.isspacep.local"),
@@ -75,13 +75,7 @@ fn lower<'c>(run: &Run<'_, 'c>, wanted: Space, builder: &Builder<'c>, call: Call
 }
 
 /// SPIR-V's own instruction for the job, as its back ends spell it.
-fn explicit_cast<'c>(
-    run: &Run<'_, 'c>,
-    wanted: Space,
-    builder: &Builder<'c>,
-    pointer: Value<'c>,
-    to: Type<'c>,
-) -> Value<'c> {
+fn explicit_cast<'c>(wanted: Space, builder: &Builder<'c>, pointer: Value<'c>, to: Type<'c>) -> Value<'c> {
     let (suffix, storage_class) = match wanted {
         Space::Global => ("Global", 5),
         Space::Local => ("Local", 4),
@@ -89,13 +83,8 @@ fn explicit_cast<'c>(
     };
     let name = format!("__spirv_GenericCastToPtrExplicit_To{suffix}");
     let name = format!("_Z{}{name}PU3AS4vi", name.len());
-    let storage_class = builder.i32(storage_class);
-    let callee = run.module.symbol(&name).and_then(|symbol| symbol.as_function()).unwrap_or_else(|| {
-        let declaration = run.module.new_function(&name, to.function(&[pointer.ty(), storage_class.ty()]));
-        declaration.set_convention(Convention::SPIR_FUNC);
-        declaration
-    });
-    builder.call(callee, &[pointer, storage_class]).value()
+    let arguments = [pointer, builder.i32(storage_class)];
+    builder.call_external(&name, to, &arguments, |new| new.set_convention(Convention::SPIR_FUNC)).value()
 }
 
 /// The space that a generic pointer is sure to point into.

@@ -2,8 +2,13 @@
 //! sentence "it does not fit: ...".
 
 use inkwell::module::Module;
+use once_cell::sync::Lazy;
 
-use crate::llvm::{Family, Function, ModuleExt, Symbol, Target, Type};
+use crate::llvm::{AttributeKind, Family, Function, ModuleExt, Symbol, Target, Type};
+
+/// The attributes that change how a parameter is passed.
+static PASSING: Lazy<[(&str, AttributeKind); 4]> =
+    Lazy::new(|| ["byval", "byref", "sret", "inreg"].map(|name| (name, AttributeKind::named(name))));
 
 pub fn check_target(program: &Module, library: &Module) -> Result<(), String> {
     let (ours, theirs) = (Target::of(program), Target::of(library));
@@ -69,11 +74,11 @@ pub fn check_symbol<'c>(
         return Ok(());
     };
     for index in 0..declaration.parameters().count() as u32 {
-        let differs = |name: &&str| {
-            declaration.has_parameter_attribute(index, name)
-                != definition.has_parameter_attribute(index, name)
+        let differs = |kind| {
+            declaration.has_parameter_attribute(index, kind)
+                != definition.has_parameter_attribute(index, kind)
         };
-        if let Some(name) = ["byval", "byref", "sret", "inreg"].into_iter().find(differs) {
+        if let Some((name, _)) = PASSING.iter().find(|passing| differs(passing.1)) {
             return Err(format!("only one side's signature passes parameter {} as {name}", index + 1));
         }
     }

@@ -16,29 +16,27 @@ pub struct Library {
     stamp: Stamp,
     cache: Option<Cache>,
     source: Option<Source>,
-    /// The pieces handed out, with their names, for the cache to keep.
-    used: Vec<(Vec<u8>, Vec<u8>)>,
+    /// The pieces just cut, with their names, for the cache to keep.
+    fresh: Vec<(Vec<u8>, Vec<u8>)>,
 }
 
 impl Library {
     pub fn open(path: &Path, use_cache: bool) -> Result<Self> {
         let stamp = Stamp::of(path).map_err(|cause| unreadable(path, &cause.to_string()))?;
         let cache = use_cache.then(|| Cache::open(&stamp)).flatten();
-        Ok(Self { path: path.to_owned(), stamp, cache, source: None, used: Vec::new() })
+        Ok(Self { path: path.to_owned(), stamp, cache, source: None, fresh: Vec::new() })
     }
 
     /// Even a piece that was just cut is read back from bitcode, so the cache cannot change a result.
     pub fn piece<'c>(&mut self, context: ContextRef<'c>, name: &[u8]) -> Result<Option<Module<'c>>> {
-        let bitcode = match self.cache.as_mut().map_or(Lookup::Unknown, |cache| cache.get(name)) {
+        let found = self.cache.as_mut().map_or(Lookup::Unknown, |cache| cache.get(name));
+        let bitcode = match &found {
             Lookup::Piece(bitcode) => Some(bitcode),
             Lookup::Absent => None,
             Lookup::Unknown => self.cut(name)?,
         };
-        let Some(bitcode) = bitcode else { return Ok(None) };
-        let piece =
-            llvm::read_bitcode(context, &bitcode, "").map_err(|cause| unreadable(&self.path, &cause))?;
-        self.used.push((name.to_vec(), bitcode));
-        Ok(Some(piece))
+        let piece = bitcode.map(|bitcode| llvm::read_bitcode(context, bitcode, "")).transpose();
+        piece.map_err(|cause| unreadable(&self.path, &cause))
     }
 
     /// The names that the library offers to others.
@@ -51,13 +49,15 @@ impl Library {
             .collect())
     }
 
-    fn cut(&mut self, name: &[u8]) -> Result<Option<Vec<u8>>> {
+    fn cut(&mut self, name: &[u8]) -> Result<Option<&Vec<u8>>> {
         let bitcode = self.source()?.cut(name).map_err(|cause| unreadable(&self.path, &cause))?;
         if Stamp::of(&self.path).ok().as_ref() != Some(&self.stamp) {
             self.cache = None;
             return Err(unreadable(&self.path, "it changed during the link"));
         }
-        Ok(bitcode)
+        let Some(bitcode) = bitcode else { return Ok(None) };
+        self.fresh.push((name.to_vec(), bitcode));
+        Ok(self.fresh.last().map(|(_, bitcode)| bitcode))
     }
 
     fn source(&mut self) -> Result<&Source> {
@@ -83,7 +83,7 @@ impl Drop for Library {
                     .chain([Cache::key(HEADER)])
                     .collect()
             };
-            if let Err(cause) = cache.store(keys, &self.used) {
+            if let Err(cause) = cache.store(keys, &self.fresh) {
                 log::debug!("cannot cache {}: {cause}", self.path.display());
             }
         }

@@ -13,10 +13,11 @@ use inkwell::targets::{TargetData, TargetTriple};
 use crate::llvm::{
     self, COMPILE_UNITS, Copier, MODULE_FLAGS, ModuleExt, SourceFile, Symbol, SymbolKind, Value,
 };
+use crate::passes::module_flags::{self, DEBUG_INFO_VERSION};
 use crate::passes::subset::{self, STRUCTOR_LISTS};
 
 /// Raise this with any change to what a piece holds, so that older cache entries are misses.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
 pub const HEADER: &[u8] = b"";
 pub const OWN: &[u8] = b"ocl.own.";
 /// As a piece's source file name, records what [`llvm::is_plain`] would take a while to find out.
@@ -92,7 +93,7 @@ impl Source {
         if name != HEADER && llvm::is_plain(&piece) {
             mark_plain(&piece);
         }
-        Ok(Some(llvm::write_lean_bitcode(&piece)))
+        Ok(Some(llvm::write_lean_bitcode(piece)))
     }
 }
 
@@ -138,9 +139,7 @@ fn declare<'c>(copier: &Copier<'_, 'c>, reference: Symbol<'c>, is_alias_target: 
 fn keep_debug_info_readable<'c>(library: &Module<'c>, piece: &Module<'c>) {
     if !piece.named_metadata(COMPILE_UNITS).is_empty() {
         let mut flags = library.named_metadata(MODULE_FLAGS);
-        flags.retain(|flag| {
-            flag.operands().get(1).and_then(|key| key.as_string()) == Some(b"Debug Info Version")
-        });
+        flags.retain(|&flag| module_flags::key(flag) == DEBUG_INFO_VERSION);
         piece.set_named_metadata(MODULE_FLAGS, &flags);
     }
 }

@@ -5,6 +5,10 @@ use std::collections::{HashMap, HashSet};
 use crate::llvm::Function;
 use crate::llvm::legacy::Block;
 
+/// Each pad lists the clauses of all the selectors that it leads to, so a chain of pads grows with its square.
+const MAX_SELECTORS: usize = 1000;
+pub const TOO_MANY_SELECTORS: &str = "one of its blocks leads to more than 1,000 selectors";
+
 /// `starts` and all that `next` leads to from them, each once, the nearest first.
 fn explore<'c, Next: IntoIterator<Item = Block<'c>>>(
     starts: impl IntoIterator<Item = Block<'c>>,
@@ -35,7 +39,8 @@ pub struct Selectors<'c> {
 }
 
 impl<'c> Selectors<'c> {
-    pub fn new(function: Function<'c>, holders: impl Iterator<Item = Block<'c>>) -> Self {
+    /// This and [`Self::from`] give none past [`MAX_SELECTORS`].
+    pub fn new(function: Function<'c>, holders: impl Iterator<Item = Block<'c>>) -> Option<Self> {
         let mut predecessors = HashMap::<_, Vec<_>>::new();
         for block in Block::all_of(function) {
             block
@@ -54,16 +59,17 @@ impl<'c> Selectors<'c> {
                     |block| if holders.contains(&block) { Vec::new() } else { before(block) },
                 )
             {
-                next.entry(block).or_default().push(holder);
+                let ahead = next.entry(block).or_default();
+                (ahead.len() < MAX_SELECTORS).then(|| ahead.push(holder))?;
             }
         }
-        Self { holders, next }
+        Some(Self { holders, next })
     }
 
     /// The holders that can run once control is in `pad`, the nearest first.
-    pub fn from(&self, pad: Block<'c>) -> Vec<Block<'c>> {
+    pub fn from(&self, pad: Block<'c>) -> Option<Vec<Block<'c>>> {
         let mut found = explore([pad], |block| self.next.get(&block).cloned().unwrap_or_default());
         found.retain(|block| self.holders.contains(block));
-        found
+        (found.len() <= MAX_SELECTORS).then_some(found)
     }
 }

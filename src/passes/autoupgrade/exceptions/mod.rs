@@ -103,7 +103,7 @@ fn plan<'c>(function: Function<'c>, legacy: &Legacy<'c>) -> std::result::Result<
     let (live, landed) =
         (flow::reachable(Block::all_of(function).take(1)), flow::reachable(pads.iter().map(|pad| pad.block)));
     let (mut personality, mut selectors) = (legacy::personality(function), Vec::new());
-    for call in readers {
+    for &call in &readers {
         let block = Block::holding(call);
         if live.contains(&block) && !landed.contains(&block) {
             return Err((call, "it calls llvm.eh.exception or llvm.eh.selector where no unwind edge leads"));
@@ -117,14 +117,16 @@ fn plan<'c>(function: Function<'c>, legacy: &Legacy<'c>) -> std::result::Result<
         }
     }
 
-    let ahead = flow::Selectors::new(function, selectors.iter().map(|(block, _)| *block));
+    let too_many = || (readers[0], flow::TOO_MANY_SELECTORS);
+    let ahead =
+        flow::Selectors::new(function, selectors.iter().map(|(block, _)| *block)).ok_or_else(too_many)?;
     let mut clauses_in = HashMap::<_, Vec<_>>::new();
     for (block, clauses) in selectors {
         clauses_in.entry(block).or_default().extend(clauses);
     }
     for pad in &mut pads {
         // A pad that falls into another, as after inlining, must catch what that one does too.
-        let blocks = ahead.from(pad.block);
+        let blocks = ahead.from(pad.block).ok_or_else(too_many)?;
         let mut seen = HashSet::new();
         let clauses =
             blocks.iter().flat_map(|block| &clauses_in[block]).filter(|&clause| seen.insert(clause));
@@ -178,5 +180,5 @@ fn carry_out<'c>(plan: Plan<'c>, usual_personality: Option<Value<'c>>, module: &
 fn default_personality<'c>(module: &Module<'c>) -> Value<'c> {
     let is_cxx = ["__cxa_throw", "__gxx_personality_v0"].iter().any(|name| module.symbol(name).is_some());
     let name = if is_cxx { "__gxx_personality_v0" } else { "__gcc_personality_v0" };
-    legacy::library_function(module, name, Type::int(module.get_context(), 32).function(&[])).value()
+    module.symbol_or_declare(name, Type::int(module.get_context(), 32).function(&[]), drop).value()
 }

@@ -14,7 +14,7 @@ pub fn resume<'c>(b: &Builder<'c>, x: &Site<'_, 'c>) {
     if x.landing.is_some_and(|landing| landing.can_resume) {
         legacy::resume_before(x.call, x[0], x[1]);
     } else {
-        rethrow(b, x, x[0]);
+        rethrow(b, x[0]);
     }
 }
 
@@ -23,20 +23,20 @@ pub fn unwind<'c>(b: &Builder<'c>, x: &Site<'_, 'c>) {
     if x.landing.is_some() {
         let exception = caught(b, x, 0);
         b.if_then(b.icmp(IntPredicate::NE, exception, exception.ty().zero()), &[], || {
-            rethrow(b, x, exception);
+            rethrow(b, exception);
             Vec::new()
         });
     }
     // A forced unwind enters every landing pad, without first searching for a handler.
     let (exception, never_stop) = unwinder_operands(x.run.module, b);
     let arguments = [exception.value(), never_stop.value(), exception.ty().zero()];
-    legacy::call_library(x.run.module, b, "_Unwind_ForcedUnwind", b.int_type(32), &arguments);
+    b.call_external("_Unwind_ForcedUnwind", b.int_type(32), &arguments, drop);
     b.intrinsic("llvm.trap", &[], &[]);
 }
 
 /// Traps if nothing catches the exception.
-fn rethrow<'c>(b: &Builder<'c>, x: &Site<'_, 'c>, exception: Value<'c>) {
-    legacy::call_library(x.run.module, b, RETHROW, b.int_type(32), &[exception]);
+fn rethrow<'c>(b: &Builder<'c>, exception: Value<'c>) {
+    b.call_external(RETHROW, b.int_type(32), &[exception], drop);
     b.intrinsic("llvm.trap", &[], &[]);
 }
 
@@ -65,7 +65,7 @@ pub fn rethrow_in_place_of_resuming<'c>(module: &Module<'c>, function: Function<
     for call in function.calls_made().filter(|call| call.callee() == resume.value()) {
         legacy::redirect(
             call,
-            legacy::library_function(module, RETHROW, call.called_type()),
+            module.symbol_or_declare(RETHROW, call.called_type(), drop),
             call.called_type(),
         );
     }

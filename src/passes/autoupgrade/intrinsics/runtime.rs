@@ -17,7 +17,7 @@ pub const ROWS: &[Row] = &[
     // What the text rewriter makes of the instructions of these names.
     Row::value("instruction.malloc", "ptr (ptr, i32, constant)", allocate),
     Row::effect("instruction.free", "void (ptr)", |b, x| {
-        legacy::call_library(x.run.module, b, "free", x.call.ty(), &[x[0]]);
+        b.call_external("free", x.call.ty(), &[x[0]], drop);
     }),
     Row::value("setjmp", "i32 (ptr)", |b, x| jump(b, x, "setjmp", "returns_twice")),
     Row::value("sigsetjmp", "i32 (ptr, i32)", |b, x| {
@@ -55,8 +55,7 @@ fn allocate<'c>(b: &Builder<'c>, x: &Site<'_, 'c>) -> Value<'c> {
     let pointer_size = x.run.target.size_of(x.call.ty());
     let size_t = Type::int(b.context(), pointer_size as u32 * 8);
     let size = b.binary(LLVMMul, b.cast(LLVMPtrToInt, x[0], size_t), b.resize(x[1], size_t, false));
-    let call =
-        |name, arguments: &[_]| legacy::call_library(x.run.module, b, name, x.call.ty(), arguments).value();
+    let call = |name, arguments: &[_]| b.call_external(name, x.call.ty(), arguments, drop).value();
     match x[2].as_const_int().filter(|&alignment| alignment > 2 * pointer_size).map(i128::from) {
         None => call("malloc", &[size]),
         Some(alignment) => {
@@ -70,7 +69,7 @@ fn allocate<'c>(b: &Builder<'c>, x: &Site<'_, 'c>) -> Value<'c> {
 }
 
 fn jump<'c>(b: &Builder<'c>, x: &Site<'_, 'c>, function: &str, attribute: &str) -> Value<'c> {
-    let call = legacy::call_library(x.run.module, b, function, x.call.ty(), &x.arguments);
-    legacy::add_call_attribute(call, attribute);
+    let call = b.call_external(function, x.call.ty(), &x.arguments, drop);
+    call.add_flag(attribute);
     call.value()
 }

@@ -4,7 +4,7 @@ use inkwell::IntPredicate;
 use inkwell::module::Module;
 
 use super::access::Access;
-use crate::llvm::{Builder, Call, Convention, Family, Function, ModuleExt, Type, legacy};
+use crate::llvm::{AttributeKind, Builder, Call, Convention, Family, Function, ModuleExt, Type};
 use crate::signature::{Scalar, Signature, SourceType, names, spir, split_symbol};
 
 const MAKE_SAMPLER: &str = "__translate_sampler_initializer";
@@ -29,7 +29,7 @@ impl<'c> OldFunction<'c> {
             function,
             signature,
             family,
-            hidden: function.has_parameter_attribute(0, "sret").into(),
+            hidden: function.has_parameter_attribute(0, AttributeKind::named("sret")).into(),
         };
         if name == "printf" && ["PKU3AS2cz", "PrKU3AS2cz"].contains(&parameters) {
             return Some(with(Signature { name: name.to_owned(), parameters: Vec::new() }));
@@ -144,18 +144,10 @@ impl<'c> OldFunction<'c> {
     pub fn convert_arguments(&self, module: &Module<'c>, call: Call<'c>) {
         let (b, arguments) = (Builder::before(call.value()), call.arguments());
         for operand in self.samplers() {
-            let is_new = module.symbol(MAKE_SAMPLER).is_none();
-            let sampler = legacy::call_library(
-                module,
-                &b,
-                MAKE_SAMPLER,
-                self.sampler_type(module),
-                &[arguments[operand]],
-            );
-            if let Some(declaration) = sampler.target().filter(|_| is_new) {
-                declaration.set_convention(self.function.convention());
-                sampler.set_convention(self.function.convention());
-            }
+            let sampler =
+                b.call_external(MAKE_SAMPLER, self.sampler_type(module), &[arguments[operand]], |new| {
+                    new.set_convention(self.function.convention());
+                });
             call.set_operand(operand, sampler.value());
         }
         // SPIR numbers the orders 0 to 4, and today's clang 0 and 2 to 5. Producers of both numberings

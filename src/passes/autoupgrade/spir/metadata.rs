@@ -3,15 +3,14 @@
 use inkwell::module::Module;
 
 use crate::llvm::{ModuleExt, Node, legacy};
-
-const LIST: &str = "opencl.kernels";
+use crate::passes::kernels::SPIR_KERNELS;
 
 /// Attachments that mean something else to LLVM.
 const RESERVED: [&str; 3] = ["dbg", "prof", "kcfi_type"];
 
 /// Returns whether the module changed, which marks it as one from the SPIR era.
 pub fn attach_to_kernels(module: &Module) -> bool {
-    let (entries, mut remaining) = (module.named_metadata(LIST), Vec::new());
+    let (entries, mut remaining) = (module.named_metadata(SPIR_KERNELS), Vec::new());
     for entry in &entries {
         let operands = entry.operands();
         let Some(kernel) = operands.first().and_then(|first| first.as_constant()?.as_function()) else {
@@ -30,7 +29,7 @@ pub fn attach_to_kernels(module: &Module) -> bool {
     }
     let changed = remaining != entries;
     if changed {
-        module.set_named_metadata(LIST, &remaining);
+        module.set_named_metadata(SPIR_KERNELS, &remaining);
     }
     changed
 }

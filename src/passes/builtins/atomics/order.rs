@@ -2,8 +2,7 @@
 
 use inkwell::AtomicOrdering::{self, *};
 
-use crate::llvm::attributes::Effects;
-use crate::llvm::{Family, Synchronization, Type};
+use crate::llvm::{Effects, Family, Synchronization, Type};
 use crate::passes::builtins::site::Site;
 
 #[derive(Clone, Copy)]

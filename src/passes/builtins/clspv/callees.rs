@@ -1,7 +1,6 @@
 //! Calls to what clspv's back end provides: pseudo-intrinsics, and the builtins that it knows.
 
-use crate::llvm::attributes::Effects;
-use crate::llvm::{Convention, Family, ModuleExt, Type, Value};
+use crate::llvm::{Effects, Family, Type, Value};
 use crate::passes::builtins::expr::Expr;
 use crate::passes::builtins::site::{Platform, Site};
 use crate::signature::{Numeric, Signature, SourceType};
@@ -24,13 +23,10 @@ impl<'a> Site<'a> {
         arguments: &[Value<'a>],
         effects: Effects,
     ) -> Value<'a> {
-        let is_new = self.builder.module().symbol(name).is_none();
-        let value = self.call_runtime(name, result, arguments, effects);
-        if let Some(call) = value.as_call().filter(|_| is_new) {
-            call.set_convention(Convention::C);
-            call.target().inspect(|callee| callee.set_convention(Convention::C));
-        }
-        value
+        let call =
+            self.builder.call_external(name, result, arguments, |declaration| effects.give_to(declaration));
+        call.ensure_debug_location();
+        call.value()
     }
 
     /// A pseudo-intrinsic that only computes.

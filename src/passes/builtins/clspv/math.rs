@@ -3,7 +3,7 @@
 use std::f64::consts::{LN_10, LOG2_10, LOG10_E};
 
 use super::callees::needs_cpu_abi;
-use crate::llvm::attributes::Effects;
+use crate::llvm::Effects;
 use crate::passes::builtins::common::edges;
 use crate::passes::builtins::expr::Expr;
 use crate::passes::builtins::overload::{floats, number, parameters, pointee, returns, uniform};

@@ -1,22 +1,17 @@
 //! The relational functions. SPIR-V cannot extend a `bool`, so a `select` makes the integer.
 
-use inkwell::FloatPredicate::{self, *};
-
 use crate::passes::builtins::expr::Expr;
 use crate::passes::builtins::overload::uniform;
-use crate::passes::builtins::relational::{signs, test};
+use crate::passes::builtins::relational::{predicate, signs, test};
 use crate::passes::builtins::site::Site;
 use crate::passes::builtins::table::Builtin;
 use crate::signature::Scalar::*;
 use crate::signature::{SourceType, split_symbol};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("isequal", test::<2>, |x| compare(x, OEQ)),
-    Builtin::new("isnotequal", test::<2>, |x| compare(x, UNE)),
-    Builtin::new("isgreater", test::<2>, |x| compare(x, OGT)),
-    Builtin::new("isgreaterequal", test::<2>, |x| compare(x, OGE)),
-    Builtin::new("isless", test::<2>, |x| compare(x, OLT)),
-    Builtin::new("islessequal", test::<2>, |x| compare(x, OLE)),
+    Builtin::new("isequal isnotequal isgreater isgreaterequal isless islessequal", test::<2>, |x| {
+        truth(x, x.relaxed(|| x[0].compare_floats(predicate(x.name()), x[1])))
+    }),
     Builtin::new("isinf isnan", test::<1>, |x| ask_back_end(x, x[0])),
     Builtin::new("all any", signs, |x| match x[0].ty {
         ty if ty.is_vector() => ask_back_end(x, x[0].sign_bit()),
@@ -37,10 +32,6 @@ pub const BUILTINS: &[Builtin] = &[
 fn truth<'a>(x: Site<'a>, holds: Expr<'a>) -> Expr<'a> {
     let ty = x.result_type();
     holds.select(x.constant(ty, if ty.is_vector() { -1 } else { 1 }), 0)
-}
-
-fn compare(x: Site, predicate: FloatPredicate) -> Expr {
-    truth(x, x.relaxed(|| x[0].compare_floats(predicate, x[1])))
 }
 
 /// The pseudo-intrinsic's name ends in the builtin's mangled parameter, as in `__spirv_allDv2_i`.

@@ -3,8 +3,7 @@
 use inkwell::AtomicOrdering::SequentiallyConsistent;
 use inkwell::AtomicRMWBinOp::{self, *};
 
-use crate::llvm::attributes::Effects;
-use crate::llvm::{Family, Synchronization, Value};
+use crate::llvm::{Effects, Family, Synchronization, Value};
 use crate::passes::builtins::atomics::{flags, plain};
 use crate::passes::builtins::expr::Expr;
 use crate::passes::builtins::overload::pointer;

@@ -1,8 +1,6 @@
 //! Calls to the C math library, for the few `double` functions that need it.
 
-use crate::llvm::ModuleExt;
-use crate::llvm::attributes::Effects;
-use crate::llvm::{Function, Type, Value};
+use crate::llvm::{Effects, ModuleExt, Type, Value};
 use crate::passes::builtins::expr::Expr;
 use crate::passes::builtins::site::Site;
 
@@ -12,29 +10,25 @@ const PURE: Effects = Effects { flags: &["nounwind", "willreturn", "nobuiltin"],
 /// For a function with a pointer to write through.
 const WRITING: Effects = Effects { memory: None, ..PURE };
 
-/// The library's function `name`. OpenCL C does not reserve those names, so a program may define
+/// The symbol of the library's function `name`. OpenCL C does not reserve those names, so a program may define
 /// one. Then it goes by the name that C23 gives it for `_Float64`.
-fn function<'a>(site: Site<'a>, name: &str, ty: Type<'a>, effects: Effects) -> Function<'a> {
+fn symbol<'a>(site: Site<'a>, name: &str, ty: Type<'a>) -> String {
     let module = site.builder.module();
     let (stem, suffix) = name.split_at(name.find('_').unwrap_or(name.len()));
     let is_the_programs = |name: &str| {
         module.symbol(name).is_some_and(|symbol| !symbol.is_declaration() || symbol.value_type() != ty)
     };
-    let name = if is_the_programs(name) { format!("{stem}f64{suffix}") } else { name.to_owned() };
-    module.symbol(&name).and_then(|symbol| symbol.as_function()).unwrap_or_else(|| {
-        let declaration = module.new_function(&name, ty);
-        effects.give_to(declaration);
-        declaration
-    })
+    if is_the_programs(name) { format!("{stem}f64{suffix}") } else { name.to_owned() }
 }
 
 fn per_lane<'a>(site: Site<'a>, name: &str, pointer: Option<Value<'a>>) -> Expr<'a> {
     Expr::gather((0..site[0].ty.lanes).map(|lane| {
         let numbers: Vec<_> = site.numbers().map(|number| number.lane(lane)).collect();
         let arguments: Vec<_> = numbers.iter().map(|number| number.value).chain(pointer).collect();
-        let ty = arguments[0].ty().function(&Vec::from_iter(arguments.iter().map(|argument| argument.ty())));
-        let callee = function(site, name, ty, if pointer.is_some() { WRITING } else { PURE });
-        numbers[0].with(site.builder.call_as(ty, callee, &arguments).value())
+        let (result, effects) = (arguments[0].ty(), if pointer.is_some() { WRITING } else { PURE });
+        let symbol = symbol(site, name, result.function_of(&arguments));
+        numbers[0]
+            .with(site.builder.call_external(&symbol, result, &arguments, |new| effects.give_to(new)).value())
     }))
 }
 

@@ -2,8 +2,7 @@
 
 use inkwell::attributes::AttributeLoc;
 
-use crate::llvm::attributes::Effects;
-use crate::llvm::{Builder, Function, ModuleExt};
+use crate::llvm::{Builder, Effects, Function, ModuleExt};
 use crate::passes::builtins::expr::Expr;
 use crate::passes::builtins::site::{Argument, Site};
 
@@ -34,8 +33,7 @@ pub fn expand<'a>(site: Site<'a>, expansion: impl for<'b> Fn(Site<'b>) -> Expr<'
     let arguments: Vec<_> = (0..site.arguments.len()).map(|index| site.value(index)).collect();
     let function = existing.unwrap_or_else(|| {
         let result = site.result_type().ir_type(site.builder.context());
-        let function = module
-            .new_function(&name, result.function(&Vec::from_iter(arguments.iter().map(|value| value.ty()))));
+        let function = module.new_function(&name, result.function_of(&arguments));
         for (key, value) in INHERITED.iter().zip(&attributes) {
             if let Some(value) = value {
                 let attribute = site.builder.context().create_string_attribute(key, value);

@@ -1,18 +1,11 @@
-// Attributes and intrinsics whose encoding differs between LLVM majors.
+// Memory intrinsics whose operands differ between majors.
 #include "glue.h"
 
 #include <llvm/IR/IRBuilder.h>
-#include <llvm/Support/ModRef.h>
 
 using namespace llvm;
 
 extern "C" {
-
-void ocl_set_memory_effects(LLVMValueRef F, bool Reads, bool Writes) {
-  ModRefInfo None = ModRefInfo::NoModRef;
-  unwrap<Function>(F)->setMemoryEffects(
-      MemoryEffects((Reads ? ModRefInfo::Ref : None) | (Writes ? ModRefInfo::Mod : None)));
-}
 
 LLVMValueRef ocl_masked_gather(LLVMBuilderRef B, LLVMValueRef Pointers, unsigned Alignment, LLVMValueRef Mask,
                                LLVMValueRef Otherwise) {

@@ -1,0 +1,73 @@
+//! Merges module flags as the LangRef says. LLVM's mover would too, but it stops halfway at a
+//! conflict, and clang crashes on its warnings.
+
+use std::collections::HashSet;
+
+use inkwell::context::ContextRef;
+
+use crate::llvm::Node;
+
+pub const DEBUG_INFO_VERSION: &[u8] = b"Debug Info Version";
+
+// A flag's behaviours, as the LangRef numbers them.
+const ERROR: u64 = 1;
+const REQUIRE: u64 = 3;
+const OVERRIDE: u64 = 4;
+const APPEND: u64 = 5;
+const APPEND_UNIQUE: u64 = 6;
+const MAX: u64 = 7;
+const MIN: u64 = 8;
+
+/// Adds the nodes that `ours` lacks.
+pub fn append_new<'c>(ours: &mut Vec<Node<'c>>, theirs: Vec<Node<'c>>) {
+    let mut seen: HashSet<_> = ours.iter().copied().collect();
+    ours.extend(theirs.into_iter().filter(|&node| seen.insert(node)));
+}
+
+/// A flag's behaviour, key and value.
+fn parts(flag: Node) -> Option<(u64, Node, Node)> {
+    let [behaviour, key, value] = flag.operands()[..] else { return None };
+    Some((behaviour.as_int()?, key, value))
+}
+
+pub fn key<'c>(flag: Node<'c>) -> &'c [u8] {
+    parts(flag).and_then(|(_, key, _)| key.as_string()).unwrap_or_default()
+}
+
+/// Merges another module's `flag` into `flags`.
+pub fn merge<'c>(context: ContextRef<'c>, flags: &mut Vec<Node<'c>>, flag: Node<'c>) -> Result<(), String> {
+    let Some((behaviour, key, value)) = parts(flag) else { return Ok(()) };
+    let is_counterpart =
+        |&(ours, our_key, _): &(u64, Node, Node)| our_key == key && ours != REQUIRE && behaviour != REQUIRE;
+    let counterpart = flags.iter_mut().find_map(|ours| Some((parts(*ours).filter(is_counterpart)?, ours)));
+    let Some(((our_behaviour, _, our_value), ours)) = counterpart else {
+        // To lack a flag that takes the minimum is to have it at 0.
+        append_new(flags, Vec::from_iter((behaviour != MIN).then_some(flag)));
+        return Ok(());
+    };
+    let with_value = |value| Node::tuple(context, &[ours.operands()[0], key, value]);
+    let with_list = |list: &[Node<'c>]| with_value(Node::tuple(context, list));
+    *ours = match (our_behaviour, behaviour) {
+        (APPEND, APPEND) => with_list(&[our_value.operands(), value.operands()].concat()),
+        _ if our_value == value => *ours,
+        (OVERRIDE, OVERRIDE) => return Err(conflict(flag)),
+        (OVERRIDE, _) => *ours,
+        (_, OVERRIDE) => flag,
+        (ERROR, _) | (_, ERROR) => return Err(conflict(flag)),
+        (APPEND_UNIQUE, APPEND_UNIQUE) => {
+            let mut list = our_value.operands();
+            append_new(&mut list, value.operands());
+            with_list(&list)
+        }
+        (MAX, _) | (_, MAX) if value.as_int() > our_value.as_int() => with_value(value),
+        (MIN, _) | (_, MIN) if value.as_int().is_some() && value.as_int() < our_value.as_int() => {
+            with_value(value)
+        }
+        _ => *ours,
+    };
+    Ok(())
+}
+
+fn conflict(flag: Node) -> String {
+    format!("its module flag '{}' conflicts with the module's", String::from_utf8_lossy(key(flag)))
+}
