@@ -25,8 +25,8 @@ FORMATS = dict(
 BUFFER_BYTES = 4096
 # Staggers the buffers, so that a load does not wait for a store 4,096 bytes away.
 BUFFER_GAP = 384
-ROUNDS = 21
-ROUND_NANOSECONDS = 400_000
+ROUNDS = 151
+ROUND_NANOSECONDS = 100_000
 
 
 class Layout:
@@ -73,7 +73,9 @@ def build(setup: Setup, name: str, text: str, flags: Sequence[str]) -> ctypes.CD
     path = setup.scratch / f"{name}.cl"
     path.write_text(text)
     library = path.with_suffix(".so")
-    run(["clang", "-O2", "-w", "-cl-std=CL1.2", *flags, "-fPIC", "-shared", path, "-lm", "-o", library])
+    # Where a loop happens to start would otherwise change its time by a tenth.
+    clang = ["clang", "-O2", "-w", "-cl-std=CL1.2", "-falign-loops=64"]
+    run([*clang, *flags, "-fPIC", "-shared", path, "-lm", "-o", library])
     return ctypes.CDLL(str(library))
 
 

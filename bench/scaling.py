@@ -4,7 +4,6 @@ import re
 import statistics
 import subprocess
 from collections.abc import Callable
-from pathlib import Path
 
 from .measure import Command, Setup, peak_mebibytes, print_table, run
 
@@ -50,38 +49,37 @@ CASES: dict[str, Callable[[int], str]] = {
 }
 
 
-def measure(setup: Setup, text: str, size: int) -> tuple[float, float]:
-    """The pass's own time, from its log, and the memory that the process takes over an empty run."""
-    module = setup.scratch / "module.ll"
-    module.write_text(CASES[text](size))
-    passes = re.sub(r"\w+\.bc", lambda name: str(setup.scratch / name[0]), text)
-    opt = ["opt", f"-load-pass-plugin={setup.plugin}", "-disable-verify", "-disable-output"]
-    words = ["env", "OCL_PASSES_LOG=debug", *opt, f"-passes={passes}", str(module)]
+def opt(setup: Setup) -> list[str]:
+    return ["opt", f"-load-pass-plugin={setup.plugin}", "-disable-verify", "-disable-output"]
 
-    def milliseconds() -> float:
-        log = subprocess.run(words, check=True, capture_output=True, text=True).stderr
-        return float(re.findall(r"took ([\d.]+) ms", log)[0])
 
-    time = statistics.median([milliseconds() for _ in range(4)][1:])
-    empty = peak_mebibytes(Command([*opt, "-passes=no-op-module", Path("/dev/null")]), rounds=1)
-    return time, peak_mebibytes(Command(words[2:]), rounds=1) - empty
+def command(setup: Setup, text: str, size: int) -> list[str]:
+    folder = setup.scratch / str(size)
+    (folder / "module.ll").write_text(CASES[text](size))
+    passes = re.sub(r"\w+\.bc", lambda name: str(folder / name[0]), text)
+    return [*opt(setup), f"-passes={passes}", str(folder / "module.ll")]
+
+
+def milliseconds(words: list[str]) -> float:
+    """The pass's own time, from its log."""
+    log = subprocess.run(["env", "OCL_PASSES_LOG=debug", *words], check=True, capture_output=True, text=True)
+    return float(re.findall(r"took ([\d.]+) ms", log.stderr)[0])
 
 
 def scaling(setup: Setup) -> None:
     """Run each pass on 10,000 and 100,000 calls or functions."""
-    results = []
     for size in SIZES:
-        (setup.scratch / "library.ll").write_text(chain(size))
-        run(["llvm-as", setup.scratch / "library.ll"])
-        results.append([measure(setup, text, size) for text in CASES])
-    rows = [
-        [
-            f"`{text}`",
-            f"{small[0]:.0f} ms",
-            f"{big[0]:.0f} ms",
-            f"{big[0] / small[0]:.1f}x",
-            f"{big[1] / small[1]:.1f}x",
-        ]
-        for text, small, big in zip(CASES, *results, strict=True)
-    ]
+        library = setup.scratch / str(size) / "library.ll"
+        library.parent.mkdir()
+        library.write_text(chain(size))
+        run(["llvm-as", library])
+    empty = peak_mebibytes(Command([*opt(setup), "-passes=no-op-module", "/dev/null"]))
+    rows = []
+    for text in CASES:
+        commands = [command(setup, text, size) for size in SIZES]
+        # This comes first, so that it fills the cache for the times.
+        less, more = (peak_mebibytes(Command(words), rounds=1) - empty for words in commands)
+        rounds = [list(map(milliseconds, commands)) for _ in range(3)]
+        small, big = map(statistics.median, zip(*rounds, strict=True))
+        rows.append([f"`{text}`", f"{small:.0f} ms", f"{big:.0f} ms", f"{big / small:.1f}x", f"{more / less:.1f}x"])
     print_table(["Pass", *(f"{size:,}" for size in SIZES), "Time", "Memory"], rows)

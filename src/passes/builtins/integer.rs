@@ -22,7 +22,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("rhadd", integers::<2>, |x| (x[0] | x[1]) - ((x[0] ^ x[1]) >> 1)),
     Builtin::new("clz", integers::<1>, |x| clz(x[0])),
     Builtin::new("ctz", integers::<1>, |x| x[0].total_intrinsic("llvm.cttz")),
-    Builtin::new("popcount", integers::<1>, |x| x[0].intrinsic("llvm.ctpop", &[])),
+    Builtin::new("popcount", integers::<1>, |x| popcount(x[0])),
     Builtin::new("rotate", integers::<2>, |x| x[0].intrinsic("llvm.fshl", &[x[0], x[1]])),
     Builtin::new("mul_hi", integers::<2>, mul_hi),
     Builtin::new("mad_hi", integers::<3>, |x| mul_hi(x) + x[2]),
@@ -64,7 +64,23 @@ fn hadd<'a>(a: Expr<'a>, b: Expr<'a>) -> Expr<'a> {
     (a & b) + ((a ^ b) >> 1)
 }
 
+/// x86 counts in scalars, so two lanes are quicker apart.
+fn popcount<'a>(n: Expr<'a>) -> Expr<'a> {
+    let count = |n: Expr<'a>| n.intrinsic("llvm.ctpop", &[]);
+    if n.ty.lanes == 2 && n.builder.has_feature("popcnt") {
+        Expr::gather(n.lanes().map(count))
+    } else {
+        count(n)
+    }
+}
+
 fn clz(n: Expr) -> Expr {
+    // As one scalar, which the optimiser does not put back into a vector.
+    if n.bits() == 16 && n.ty.lanes == 2 && n.builder.has_feature("lzcnt") {
+        let both = n.reinterpret(UInt.with_lanes(1));
+        let [high, low] = [both, both << 16].map(|top| clz(top | 0x8000));
+        return (high << 16 | low).reinterpret(n.ty);
+    }
     let fits_ints = n.bits() == 32 || n.bits() == 16 && n.ty.lanes <= 8;
     if !(fits_ints && n.ty.is_vector() && n.builder.is_x86_without("avx512cd")) {
         return n.total_intrinsic("llvm.ctlz");
@@ -106,6 +122,11 @@ fn high_by_digits<'a>(a: Expr<'a>, b: Expr<'a>) -> Expr<'a> {
 
 fn mad_sat(x: Site) -> Expr {
     let (a, b, c, scalar) = (x[0], x[1], x[2], x[0].ty.scalar);
+    // x86 cannot clamp vectors of `long`. A `double` is exact until far past the range of an `int`.
+    if scalar == Int && a.ty.is_vector() && x.builder.is_x86_without("avx512f") {
+        let sum = a.convert(Double).mul_add(b.convert(Double), c.convert(Double));
+        return sum.at_least(Int.least()).at_most(Int.greatest()).convert(Int);
+    }
     if let Some(wide) = scalar.wider() {
         return (a.convert(wide) * b.convert(wide) + c.convert(wide)).saturate(scalar);
     }

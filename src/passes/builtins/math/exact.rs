@@ -29,10 +29,15 @@ pub fn modf(x: Expr) -> (Expr, Expr) {
     ((x - whole).unless(x.is_infinite(), 0).copysign(x), whole)
 }
 
+/// The bits of `x`, scaled up by all those of its fraction if it is subnormal; and whether it is.
+pub fn normal_bits(x: Expr) -> (Expr, Expr) {
+    let is_subnormal = x.abs().lt(x.ty.scalar.least_normal());
+    (x.unless(is_subnormal, x * 2f64.powi(x.fraction_bits())).as_unsigned(), is_subnormal)
+}
+
 /// For an ordinary `x`: its mantissa, of a size from 1/2 to 1, and its exponent as an `int`.
 pub fn decompose(x: Expr) -> (Expr, Expr) {
-    let (shift, is_subnormal) = (x.fraction_bits(), x.abs().lt(x.ty.scalar.least_normal()));
-    let bits = x.unless(is_subnormal, x * 2f64.powi(shift)).as_unsigned();
+    let (shift, (bits, is_subnormal)) = (x.fraction_bits(), normal_bits(x));
     let field = bits & x.bits_of(f64::INFINITY);
     let exponent = (field >> shift).as_signed() - (x.bias() - 1);
     let exponent = exponent - (is_subnormal.to_mask(exponent.ty.scalar) & shift);

@@ -77,7 +77,8 @@ pub fn cbrt(x: Expr, _: Mode) -> Expr {
     // Towards 1, so that nothing is subnormal or overflows.
     let is_small = x.abs().lt(1);
     let scale = |power: i32| x.like(2f64.powi(-power)).unless(is_small, 2f64.powi(power));
-    let size = x.abs() * scale(60);
+    // Zero would lead to subnormal numbers, which are slow.
+    let size = (x.abs() * scale(60)).at_least(x.ty.scalar.least_normal() * 256.0);
     // A third of the exponent and of the fraction's top bits gives the root within 3.3%.
     let spare = x.bits() - 32;
     let third = ((size.as_unsigned() >> spare).convert(Int).convert(Float) * (1.0 / 3.0)).convert(Int);
