@@ -13,6 +13,7 @@ PUBLISHED = [
     link.needs,
     compile.small,
     compile.large,
+    compile.pocl_examples,
     compile.load,
     code.code,
     code.code_widths,

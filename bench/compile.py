@@ -20,13 +20,13 @@ def check_self_contained(assembly: Path) -> None:
         raise AssertionError(f"{assembly.name} still calls {', '.join(sorted(left))}")
 
 
-def compare(setup: Setup, source: Path, library: Library, rounds: int) -> tuple[list[float], list[str]]:
+def compare(setup: Setup, source: Path, library: Library, rounds: int, flags: Sequence[str]) -> tuple[list[float], list[str]]:
     """The speed-ups by default and with the library configured, and the table's row."""
     config = setup.scratch / "passes.toml"
     config.write_text(f'[pocl-link]\nlib = ["{library.path}"]\n')
     outputs = [setup.scratch / f"{name}.s" for name in ("peer", "default", "configured")]
     quiet = ["-w", "-Wno-incompatible-pointer-types"]
-    clang = ["clang", "-O2", *quiet, "-S", *library.flags, str(source), "-o"]
+    clang = ["clang", "-O2", *quiet, "-S", *library.flags, *flags, str(source), "-o"]
     peer = [*library.peer_flags, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", library.path]
     plugin = f"-fpass-plugin={setup.plugin}"
     commands = [
@@ -45,10 +45,10 @@ def compare(setup: Setup, source: Path, library: Library, rounds: int) -> tuple[
     return [theirs / time for time in ours], [source.name, target, f"{theirs:.0f} ms", *cells]
 
 
-def report(setup: Setup, sources: Sequence[Path], rounds: int) -> None:
+def report(setup: Setup, sources: Sequence[Path], rounds: int, flags: Sequence[str] = ()) -> None:
     rows = []
     for library in (POCL, LIBCLC):
-        results = [compare(setup, source, library, rounds) for source in sources]
+        results = [compare(setup, source, library, rounds, flags) for source in sources]
         default, configured = map(
             statistics.geometric_mean, zip(*(gains for gains, _ in results), strict=True)
         )
@@ -62,16 +62,28 @@ def small(setup: Setup) -> None:
     report(setup, SMALL_KERNELS, rounds=20)
 
 
+def unpack(package: str) -> Path:
+    return Path(run([ROOT / "scripts/unpack", package]).strip())
+
+
+def pocl_examples(setup: Setup) -> None:
+    """Compile PoCL's examples of over 3,000 bytes, among them two of the Einstein Toolkit's kernels."""
+    sources = [path for path in sorted(unpack("pocl-tests").rglob("*.cl")) if path.stat().st_size > 3000]
+    # As that example's host program defines them.
+    sizes = [f"-D{what}_SIZE_{axis}=1" for what in ("VECTOR", "UNROLL", "GROUP", "TILE") for axis in "IJK"]
+    report(setup, sources, rounds=5, flags=[*sizes, "-DVECTORISE_ALIGNED_ARRAYS=0"])
+
+
 def large(setup: Setup) -> None:
     """Compile the largest test of each of piglit's groups."""
-    piglit = Path(run([ROOT / "scripts/piglit", "--unpack"]).strip())
+    piglit = unpack("piglit")
     groups = [piglit / "tests/cl/program/execute", *sorted((piglit / "generated_tests/cl").glob("builtin/*"))]
     groups += [piglit / "generated_tests/cl" / name for name in ("vload", "vstore")]
     # Neither library has arithmetic on `half`.
     files = [
         [path for path in sorted(group.glob("*.cl")) if "fp16" not in path.read_text()] for group in groups
     ]
-    report(setup, [max(group, key=lambda path: path.stat().st_size) for group in files], rounds=3)
+    report(setup, [max(group, key=lambda path: path.stat().st_size) for group in files], rounds=5)
 
 
 def load(setup: Setup) -> None:
