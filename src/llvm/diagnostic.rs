@@ -86,7 +86,11 @@ pub fn remark(pass: &'static CStr, kind: Remark, text: &str, at: Call) {
     unsafe { ffi::ocl_remark(pass.as_ptr(), kind == Remark::Missed, Bytes::of(text), at.value().0) }
 }
 
-/// A name that is not mangled comes back as it is.
+/// A name that is not mangled comes back as it is, and so does one that is too much for LLVM's demangler.
 pub fn demangle(name: &str) -> String {
+    // It takes stack for each level, and each back reference, which ends in `_`, may double the text.
+    if name.len() > 1024 || name.matches('_').count() > 24 {
+        return name.to_owned();
+    }
     unsafe { ffi::take_message(ffi::ocl_demangle(Bytes::of(name))) }
 }

@@ -24,6 +24,7 @@ mod memory;
 mod metadata;
 mod module;
 mod mover;
+mod nesting;
 mod rehearsal;
 mod symbol;
 mod target;

@@ -30,7 +30,8 @@ pub fn rehearse<T>(context: ContextRef, read: impl FnOnce() -> T) -> Result<(), 
     {}
     if libc::WIFEXITED(status) && libc::WEXITSTATUS(status) == CRASHED {
         return Err(
-            "LLVM's reader fails on it, as it does on an old intrinsic with unexpected operands".to_owned()
+            "LLVM crashes on it, as on an old intrinsic with unexpected operands, or on very deep nesting"
+                .to_owned(),
         );
     }
     Ok(())
@@ -52,9 +53,20 @@ fn leave_no_trace(context: ContextRef) {
 
     ignore_diagnostics(context);
     unsafe {
+        // A stack that has overflowed has no room for the handler.
+        let stack = vec![0_u8; 1 << 16].leak();
+        libc::sigaltstack(
+            &libc::stack_t { ss_sp: stack.as_mut_ptr().cast(), ss_flags: 0, ss_size: stack.len() },
+            null_mut(),
+        );
+        let action = libc::sigaction {
+            sa_sigaction: on_signal as *const () as usize,
+            sa_flags: libc::SA_ONSTACK,
+            ..std::mem::zeroed()
+        };
         for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGTRAP, libc::SIGABRT]
         {
-            libc::signal(signal, on_signal as *const () as libc::sighandler_t);
+            libc::sigaction(signal, &action, null_mut());
         }
         LLVMResetFatalErrorHandler();
         LLVMInstallFatalErrorHandler(Some(on_fatal_error));

@@ -10,7 +10,7 @@ use inkwell::module::Module;
 
 use super::ffi::{self, Bytes};
 use super::rehearsal::{ignore_diagnostics, rehearse};
-use super::{Node, Symbol, Value};
+use super::{Node, Symbol, Value, nesting};
 
 pub fn read_bitcode<'c>(context: ContextRef<'c>, data: &[u8], name: &str) -> Result<Module<'c>, String> {
     let mut module = null_mut();
@@ -21,25 +21,6 @@ pub fn read_bitcode<'c>(context: ContextRef<'c>, data: &[u8], name: &str) -> Res
 }
 
 const MAX_GIBIBYTES: usize = 1;
-/// LLVM's parser takes stack for each level.
-const MAX_NESTING: usize = 256;
-
-/// The depth of the brackets in IR text, outside strings and comments.
-fn nesting(text: &[u8]) -> usize {
-    let (mut depth, mut deepest, mut skip_to) = (0_usize, 0, None);
-    for &byte in text {
-        match (skip_to, byte) {
-            (Some(end), _) => skip_to = (byte != end).then_some(end),
-            (None, b'"') => skip_to = Some(b'"'),
-            (None, b';') => skip_to = Some(b'\n'),
-            (None, b'(' | b'[' | b'{' | b'<') => depth += 1,
-            (None, b')' | b']' | b'}' | b'>') => depth = depth.saturating_sub(1),
-            _ => {}
-        }
-        deepest = deepest.max(depth);
-    }
-    deepest
-}
 
 /// A bitcode or text file, in a context of its own so that it leaves no trace in the host's.
 /// Function bodies are read from bitcode only on demand.
@@ -70,13 +51,16 @@ impl SourceFile {
                 .result()?;
         } else {
             let text = data.strip_prefix("\u{feff}".as_bytes()).unwrap_or(data);
-            if nesting(text) > MAX_NESTING {
-                return Err(format!("its brackets nest more than {MAX_NESTING} deep"));
-            }
-            let mut read =
-                || unsafe { ffi::ocl_read_text(context.raw(), Bytes::of(text), name, &mut module) };
-            rehearse(reference, &mut read)?;
-            read().result()?;
+            nesting::check(text)?;
+            let read = || {
+                let mut module = null_mut();
+                unsafe { ffi::ocl_read_text(context.raw(), Bytes::of(text), name, &mut module) }
+                    .result()
+                    .map(|()| module)
+            };
+            // With the verifier, whose stack a long chain of metadata overflows. Bitcode has been through it.
+            rehearse(reference, || read().and_then(|copy| unsafe { ffi::ocl_verify(copy) }.result()))?;
+            module = read()?;
         }
         // SAFETY: the reader succeeded; `Self::module` never lends the module for longer than `self` lives.
         Ok(Self { module: unsafe { Module::new(module) }, _context: context, _bytes: bytes })

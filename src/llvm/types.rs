@@ -1,5 +1,6 @@
 //! IR types of any kind, and their constants.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::marker::PhantomData;
 
@@ -139,19 +140,29 @@ impl<'c> Type<'c> {
 
     /// Equality that disregards the names of structs, which differ from module to module.
     pub fn is_like(self, other: Self) -> bool {
-        if self == other {
-            return true;
+        let (mut pending, mut seen) = (vec![(self, other)], HashSet::new());
+        while let Some((ours, theirs)) = pending.pop() {
+            if ours != theirs && seen.insert((ours, theirs)) {
+                if !ours.has_outline_of(theirs) {
+                    return false;
+                }
+                pending.extend(ours.parts().into_iter().zip(theirs.parts()));
+            }
         }
-        let same_outline = self.kind() == other.kind()
+        true
+    }
+
+    /// Whether the two differ at most in their names and in the types of their parts.
+    fn has_outline_of(self, other: Self) -> bool {
+        self.kind() == other.kind()
+            && self.parts().len() == other.parts().len()
             && match self.kind() {
                 LLVMFunctionTypeKind => self.is_variadic() == other.is_variadic(),
                 LLVMStructTypeKind => unsafe { LLVMIsPackedStruct(self.0) == LLVMIsPackedStruct(other.0) },
                 #[allow(deprecated, reason = "LLVM 16 has no replacement")]
                 LLVMArrayTypeKind => unsafe { LLVMGetArrayLength(self.0) == LLVMGetArrayLength(other.0) },
                 _ => false,
-            };
-        let (ours, theirs) = (self.parts(), other.parts());
-        same_outline && ours.len() == theirs.len() && ours.iter().zip(theirs).all(|(a, b)| a.is_like(b))
+            }
     }
 
     pub fn zero(self) -> Value<'c> {
