@@ -32,10 +32,14 @@ if major == 16:
     config.available_features.add("typed-pointers")
 
 # `--param valgrind=1` checks the memory accesses of every `opt` that loads the plugin.
-checker = "valgrind --quiet --error-exitcode=99 " if lit_config.params.get("valgrind") else ""
+if lit_config.params.get("valgrind"):
+    config.environment["REAL_OPT"] = shutil.which("opt", path=config.environment["PATH"])
+    wrapper = os.path.join(here, "Inputs", "valgrind")
+    config.environment["PATH"] = os.pathsep.join([wrapper, config.environment["PATH"]])
+
 plugin = shlex.quote(plugin)
 config.substitutions += [
-    ("%opt", f"{checker}opt -load-pass-plugin={plugin}"),
+    ("%opt", f"opt -load-pass-plugin={plugin}"),
     ("%clang", f"clang -fpass-plugin={plugin}"),
     ("%plugin", plugin),
     ("%major", str(major)),

@@ -16,6 +16,9 @@ pub struct Synchronization<'s> {
 }
 
 impl Synchronization<'_> {
+    /// One order that the whole system agrees on.
+    pub const TOTAL: Self = Self { ordering: AtomicOrdering::SequentiallyConsistent, scope: "" };
+
     fn scoped(self, atomic: Value) -> Value {
         unsafe { ffi::ocl_set_sync_scope(atomic.0, Bytes::of(self.scope)) };
         atomic

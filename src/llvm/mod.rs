@@ -47,7 +47,7 @@ pub use mover::{Mover, is_plain};
 pub use rehearsal::rehearse;
 pub use symbol::{Symbol, SymbolKind};
 pub use target::{Family, Target};
-pub use transfer::{Copier, SourceFile, read_bitcode, write_bitcode, write_lean_bitcode};
+pub use transfer::{Copier, SourceFile, is_bitcode, read_bitcode, write_bitcode, write_lean_bitcode};
 pub use types::Type;
 pub use value::Value;
 

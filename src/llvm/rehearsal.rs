@@ -10,7 +10,6 @@ use inkwell::llvm_sys::core::LLVMContextSetDiagnosticHandler;
 use inkwell::llvm_sys::error_handling::{LLVMInstallFatalErrorHandler, LLVMResetFatalErrorHandler};
 use inkwell::llvm_sys::prelude::LLVMDiagnosticInfoRef;
 
-const CRASHED: i32 = 1;
 /// The copy could wait for ever for a lock that another thread of the host held.
 const PATIENCE_IN_SECONDS: u32 = 60;
 
@@ -20,7 +19,7 @@ pub fn rehearse<T>(context: ContextRef, read: impl FnOnce() -> T) -> Result<(), 
     let child = unsafe { libc::fork() };
     if child == 0 {
         leave_no_trace(context);
-        std::mem::forget(std::panic::catch_unwind(std::panic::AssertUnwindSafe(read)));
+        drop(std::panic::catch_unwind(std::panic::AssertUnwindSafe(read)));
         unsafe { libc::_exit(0) }
     }
     let mut status = 0;
@@ -28,7 +27,7 @@ pub fn rehearse<T>(context: ContextRef, read: impl FnOnce() -> T) -> Result<(), 
         && unsafe { libc::waitpid(child, &mut status, 0) } < 0
         && io::Error::last_os_error().kind() == io::ErrorKind::Interrupted
     {}
-    if libc::WIFEXITED(status) && libc::WEXITSTATUS(status) == CRASHED {
+    if status != 0 && libc::WTERMSIG(status) != libc::SIGALRM {
         return Err(
             "LLVM crashes on it, as on an old intrinsic with unexpected operands, or on very deep nesting"
                 .to_owned(),
@@ -44,34 +43,19 @@ pub fn ignore_diagnostics(context: ContextRef) {
 
 /// The host's handlers would print a crash report, and delete its output files.
 fn leave_no_trace(context: ContextRef) {
-    extern "C" fn on_signal(_: i32) {
-        unsafe { libc::_exit(CRASHED) }
-    }
     extern "C" fn on_fatal_error(_: *const c_char) {
-        unsafe { libc::_exit(CRASHED) }
+        unsafe { libc::_exit(1) }
     }
 
     ignore_diagnostics(context);
     unsafe {
-        // A stack that has overflowed has no room for the handler.
-        let stack = vec![0_u8; 1 << 16].leak();
-        libc::sigaltstack(
-            &libc::stack_t { ss_sp: stack.as_mut_ptr().cast(), ss_flags: 0, ss_size: stack.len() },
-            null_mut(),
-        );
-        let action = libc::sigaction {
-            sa_sigaction: on_signal as *const () as usize,
-            sa_flags: libc::SA_ONSTACK,
-            ..std::mem::zeroed()
-        };
-        for signal in [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGTRAP, libc::SIGABRT]
-        {
-            libc::sigaction(signal, &action, null_mut());
+        for signal in 1..=libc::SIGSYS {
+            libc::signal(signal, libc::SIG_DFL);
         }
         LLVMResetFatalErrorHandler();
         LLVMInstallFatalErrorHandler(Some(on_fatal_error));
+        libc::prctl(libc::PR_SET_DUMPABLE, 0_usize);
         libc::close(libc::STDERR_FILENO);
-        libc::signal(libc::SIGALRM, libc::SIG_DFL);
         libc::alarm(PATIENCE_IN_SECONDS);
     }
 }

@@ -12,6 +12,11 @@ use super::ffi::{self, Bytes};
 use super::rehearsal::{ignore_diagnostics, rehearse};
 use super::{Node, Symbol, Value, nesting};
 
+pub fn is_bitcode(data: &[u8]) -> bool {
+    // Raw, in a wrapper, and the plain and compressed bytecode of LLVM 1.x.
+    [b"BC\xC0\xDE", b"\xDE\xC0\x17\x0B", b"llvm", b"llvc"].iter().any(|magic| data.starts_with(*magic))
+}
+
 pub fn read_bitcode<'c>(context: ContextRef<'c>, data: &[u8], name: &str) -> Result<Module<'c>, String> {
     let mut module = null_mut();
     unsafe { ffi::ocl_read_bitcode(context.raw(), Bytes::of(data), Bytes::of(name), false, &mut module) }
@@ -45,8 +50,7 @@ impl SourceFile {
         if data.len() > MAX_GIBIBYTES << 30 {
             return Err(format!("the file is larger than {MAX_GIBIBYTES} GiB"));
         }
-        // Raw bitcode, and bitcode in a wrapper.
-        if data.starts_with(b"BC\xC0\xDE") || data.starts_with(b"\xDE\xC0\x17\x0B") {
+        if is_bitcode(data) {
             unsafe { ffi::ocl_read_bitcode(context.raw(), Bytes::of(data), name, true, &mut module) }
                 .result()?;
         } else {

@@ -38,13 +38,7 @@ struct Split {
 }
 
 impl Pass for Split {
-    fn run(&self, run: &Run) -> Result<bool> {
-        self.split(run)
-    }
-}
-
-impl Split {
-    fn split<'c>(&self, run: &Run<'_, 'c>) -> Result<bool> {
+    fn run<'c>(&self, run: &Run<'_, 'c>) -> Result<bool> {
         let (module, needs) = (run.module, Needs::of(run.module));
         let (structors, mut entries): (Vec<_>, Vec<_>) =
             subset::list_entries(module).into_iter().partition(|entry| entry.is_structor());
@@ -96,7 +90,9 @@ impl Split {
             .for_each(Symbol::erase);
         Ok(!moved.is_empty())
     }
+}
 
+impl Split {
     fn must_stay(&self, object: Symbol) -> bool {
         if let Some(function) = object.as_function() {
             return is_kernel_body(function)

@@ -4,6 +4,8 @@ use super::{Numeric, Pointer, Scalar, Signature, SourceType, Space};
 
 /// No builtin goes past two levels of pointers.
 const MAX_POINTER_DEPTH: usize = 8;
+/// Each substitution copies a type, whose name could be as long as the symbol.
+const MAX_BYTES: usize = 4096;
 
 /// A symbol's source name and its mangled parameters. An unmangled symbol is all name.
 pub fn split_symbol(symbol: &str) -> (&str, &str) {
@@ -24,7 +26,7 @@ impl Signature {
     }
 
     fn demangle_in(symbol: &str, era: Era) -> Option<Self> {
-        let (name, mangled) = split_symbol(symbol);
+        let (name, mangled) = split_symbol(Some(symbol).filter(|symbol| symbol.len() <= MAX_BYTES)?);
         let mut reader = Reader { era, ..Reader::new(mangled) };
         let mut parameters = Vec::new();
         while mangled != "v" && (parameters.is_empty() || !reader.rest.is_empty()) {

@@ -44,7 +44,7 @@ pub fn load<'c>(run: &Run<'_, 'c>, path: &Path) -> Result<Option<Addition<'c>>> 
         return Err(origin.whole(&text::too_large()).into());
     }
     let host = text::Host { has_mmx_type: legacy::HAS_MMX_TYPE };
-    let rewritten = (!is_bitcode(&contents)).then(|| text::rewrite(&contents, host)).transpose();
+    let rewritten = (!llvm::is_bitcode(&contents)).then(|| text::rewrite(&contents, host)).transpose();
     let rewritten = rewritten.map_err(|fault| origin.at(fault.line, &fault.message))?;
     // Comments and line ends are no part of the rewritten text, and so make no difference.
     let digest = format!("{:032x}", xxh3_128(rewritten.as_ref().map_or(&contents, |file| &file.text)));
@@ -61,11 +61,6 @@ pub fn load<'c>(run: &Run<'_, 'c>, path: &Path) -> Result<Option<Addition<'c>>> 
     Upgrade { run: &Run { module: &module, target, ..*run }, origin: Some(&origin), family }.perform()?;
     module.check().map_err(|faults| describe_invalid(&module, &faults, &origin))?;
     merge::prepare(run, module, &origin, digest).map(Some)
-}
-
-fn is_bitcode(contents: &[u8]) -> bool {
-    // Raw, in a wrapper, and the plain and compressed bytecode of LLVM 1.x.
-    [b"BC\xC0\xDE", b"\xDE\xC0\x17\x0B", b"llvm", b"llvc"].iter().any(|magic| contents.starts_with(*magic))
 }
 
 fn read_bitcode<'c>(run: &Run<'_, 'c>, contents: &[u8], origin: &Origin) -> Result<Module<'c>> {

@@ -4,6 +4,7 @@ use inkwell::module::Module;
 
 use super::exceptions::CATCH_ALL;
 use crate::llvm::{MODULE_FLAGS, ModuleExt, Node, Symbol, SymbolKind, legacy};
+use crate::passes::module_flags;
 use crate::passes::subset::STRUCTOR_LISTS;
 
 /// Returns whether the module changed.
@@ -66,8 +67,7 @@ fn attach_bit_sets(module: &Module) -> bool {
 fn move_linker_options(module: &Module) -> bool {
     const LIST: &str = "llvm.linker.options";
     let mut flags = module.named_metadata(MODULE_FLAGS);
-    let is_old =
-        |flag: &Node| flag.operands().get(1).and_then(|key| key.as_string()) == Some(b"Linker Options");
+    let is_old = |&flag: &Node| module_flags::key(flag) == b"Linker Options";
     let Some(flag) = flags.iter().position(is_old).map(|index| flags.remove(index)) else { return false };
     // The bitcode reader copies them, and leaves the flag.
     if module.named_metadata(LIST).is_empty() {

@@ -99,7 +99,7 @@ fn normalize(p: Expr) -> Expr {
     let squares = Squares::of(p);
     squares.or_else(p / squares.0.sqrt(), || {
         // Infinite components count as one, and then the others as zero.
-        let is_infinite = p.abs().eq(f64::INFINITY);
+        let is_infinite = p.is_infinite();
         let p = is_infinite.any().select(is_infinite.select(p.like(1).copysign(p), p * 0.0), p);
         let scale = is_infinite.any().select(squares.0.like(1), squares.scale(1));
         let length = Squares::of(p * scale).0.sqrt();

@@ -75,10 +75,8 @@ fn narrow_to_odd(double: Expr, rounding: Rounding) -> Expr {
     let mut odd = double.as_signed().round_to_odd(Double.precision() - Float.precision()).bitcast(Double);
     if rounding != Rounding::NearestEven {
         // Neither to zero nor to infinity, which are exact and would stay.
-        let magnitude = odd.abs();
-        let is_ordinary = magnitude.gt(0) & magnitude.lt(f64::INFINITY);
-        let in_range = magnitude.at_least(2f64.powi(-30)).at_most(2f64.powi(30));
-        odd = is_ordinary.select(in_range.copysign(odd), odd);
+        let in_range = odd.abs().at_least(2f64.powi(-30)).at_most(2f64.powi(30));
+        odd = odd.is_ordinary().select(in_range.copysign(odd), odd);
     }
     odd.convert(Float)
 }

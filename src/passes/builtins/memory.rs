@@ -19,7 +19,7 @@ pub struct Access {
     /// Memory holds halves, and the program wider floats.
     pub converts: bool,
     /// The address is aligned for the whole vector, and three lanes take the room of four.
-    pub is_aligned: bool,
+    is_aligned: bool,
 }
 
 impl Access {
@@ -45,10 +45,14 @@ impl Access {
         (!self.converts || element == Half).then_some(element)
     }
 
+    /// The elements from one offset to the next.
+    pub fn stride(&self) -> u32 {
+        if self.is_aligned { self.lanes.next_power_of_two() } else { self.lanes }
+    }
+
     /// The address and its alignment.
     pub fn locate<'a>(&self, element: Scalar, offset: Expr<'a>, base: Value<'a>) -> (Value<'a>, u32) {
-        let stride = if self.is_aligned { self.lanes.next_power_of_two() } else { self.lanes };
-        let (builder, element) = (offset.builder, element.with_lanes(1));
+        let (builder, element, stride) = (offset.builder, element.with_lanes(1), self.stride());
         let address =
             builder.element_address(element.ir_type(builder.context()), base, (offset * stride).value);
         (address, if self.is_aligned { element.size() * stride } else { element.size() })

@@ -1,7 +1,7 @@
 //! `vector_atomic_slm` and `vector_atomic_ugm` as a loop with one atomic for each enabled lane.
 
 use inkwell::AtomicRMWBinOp::{self, *};
-use inkwell::{AtomicOrdering, FloatPredicate, IntPredicate};
+use inkwell::{FloatPredicate, IntPredicate};
 
 use super::atomics::is_floating;
 use super::site::Site;
@@ -18,8 +18,6 @@ const SCALE: usize = 7;
 const OFFSET: usize = 8;
 const SOURCES: [usize; 2] = [9, 10];
 const PASSTHRU: usize = 11;
-
-const SYNC: Synchronization = Synchronization { ordering: AtomicOrdering::SequentiallyConsistent, scope: "" };
 
 #[derive(Clone, Copy)]
 enum Operation {
@@ -58,17 +56,17 @@ impl Operation {
         pointer: Value<'c>,
         [first, second]: [Value<'c>; 2],
     ) -> Value<'c> {
-        let ty = first.ty();
+        let (ty, sync) = (first.ty(), Synchronization::TOTAL);
         let float = |bits| builder.bitcast(bits, Type::float(builder.context(), ty.bits()));
-        let load = || builder.atomic_load(ty, pointer, ty.bits() / 8, SYNC);
-        let swap = |expected, new| builder.compare_exchange(pointer, expected, new, SYNC, SYNC.ordering);
+        let load = || builder.atomic_load(ty, pointer, ty.bits() / 8, sync);
+        let swap = |expected, new| builder.compare_exchange(pointer, expected, new, sync, sync.ordering);
         match self {
             Self::Load => load(),
-            Self::Step(update) => builder.atomic_update(update, pointer, ty.const_int(1), SYNC),
+            Self::Step(update) => builder.atomic_update(update, pointer, ty.const_int(1), sync),
             Self::Update(update) if is_floating(update) => {
-                builder.bitcast(builder.atomic_update(update, pointer, float(first), SYNC), ty)
+                builder.bitcast(builder.atomic_update(update, pointer, float(first), sync), ty)
             }
-            Self::Update(update) => builder.atomic_update(update, pointer, first, SYNC),
+            Self::Update(update) => builder.atomic_update(update, pointer, first, sync),
             Self::Swap => swap(first, second).0,
             Self::FloatSwap => builder.do_while(&[load()], |seen| {
                 let equal = builder.fcmp(FloatPredicate::OEQ, float(seen[0]), float(first));

@@ -48,13 +48,11 @@ fn unwinder_operands<'c>(module: &Module<'c>, b: &Builder<'c>) -> (Symbol<'c>, S
     let exception = module
         .symbol(EXCEPTION)
         .unwrap_or_else(|| legacy::add_thread_local(module, EXCEPTION, b.int_type(64).vector(16), 16));
-    let stop = module.symbol(STOP).unwrap_or_else(|| {
-        let (int, pointer) = (b.int_type(32), Type::pointer(b.context(), 0));
-        let stop =
-            module.new_function(STOP, int.function(&[int, int, b.int_type(64), pointer, pointer, pointer]));
+    let (int, pointer) = (b.int_type(32), Type::pointer(b.context(), 0));
+    let ty = int.function(&[int, int, b.int_type(64), pointer, pointer, pointer]);
+    let stop = module.symbol_or_declare(STOP, ty, |stop| {
         stop.internalize();
         Builder::in_new_body(stop).ret(int.zero());
-        stop.symbol()
     });
     (exception, stop)
 }

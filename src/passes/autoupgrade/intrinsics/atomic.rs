@@ -8,12 +8,11 @@ use inkwell::AtomicRMWBinOp::{self, *};
 use super::{Row, Site};
 use crate::llvm::{Builder, Synchronization, Value};
 
-const TOTAL_ORDER: Synchronization = Synchronization { ordering: SequentiallyConsistent, scope: "" };
 const UPDATE: &str = "iAtomic (pointer, iAtomic)";
 
 pub const ROWS: &[Row] = &[
     Row::value("atomic.lcs atomic.cmp.swap", "iAtomic (pointer, iAtomic, iAtomic)", |b, x| {
-        b.compare_exchange(x[0], x[1], x[2], TOTAL_ORDER, SequentiallyConsistent).0
+        b.compare_exchange(x[0], x[1], x[2], Synchronization::TOTAL, SequentiallyConsistent).0
     }),
     Row::value("atomic.ls atomic.swap", UPDATE, |b, x| update(b, x, Xchg)),
     Row::value("atomic.las atomic.load.add", UPDATE, |b, x| update(b, x, Add)),
@@ -27,9 +26,9 @@ pub const ROWS: &[Row] = &[
     Row::value("atomic.load.umin", UPDATE, |b, x| update(b, x, UMin)),
     Row::value("atomic.load.umax", UPDATE, |b, x| update(b, x, UMax)),
     // Whatever its flags: the last asks to order device memory too, which no weaker fence does on x86.
-    Row::effect("memory.barrier", "void (i1, i1, i1, i1, i1)", |b, _| b.fence(TOTAL_ORDER)),
+    Row::effect("memory.barrier", "void (i1, i1, i1, i1, i1)", |b, _| b.fence(Synchronization::TOTAL)),
 ];
 
 fn update<'c>(b: &Builder<'c>, x: &Site<'_, 'c>, operation: AtomicRMWBinOp) -> Value<'c> {
-    b.atomic_update(operation, x[0], x[1], TOTAL_ORDER)
+    b.atomic_update(operation, x[0], x[1], Synchronization::TOTAL)
 }

@@ -110,7 +110,7 @@ enum Place<'a> {
 fn places(x: Site<'_>, offset: usize, f16_storage: bool) -> impl Iterator<Item = Place<'_>> {
     let (access, mut base, mut first) = (Access::of(x), x.value(offset + 1), x[offset]);
     if access.lanes > 1 {
-        first = first * if access.is_aligned { access.lanes.next_power_of_two() } else { access.lanes };
+        first = first * access.stride();
     }
     // The lack of 16-bit storage does not concern private memory, which has no atomics either.
     let is_alone = f16_storage || space_of(x, offset + 1) == Space::Private;

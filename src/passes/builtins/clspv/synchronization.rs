@@ -1,6 +1,5 @@
 //! Barriers, fences and atomics, with SPIR-V's scopes and memory semantics.
 
-use inkwell::AtomicOrdering::SequentiallyConsistent;
 use inkwell::AtomicRMWBinOp::{self, *};
 
 use crate::llvm::{Effects, Family, Synchronization, Value};
@@ -68,8 +67,7 @@ fn fence(x: Site, order: u32) {
 }
 
 fn update(x: Site, operation: AtomicRMWBinOp) -> Expr {
-    let sync = Synchronization { ordering: SequentiallyConsistent, scope: "" };
-    x[1].with(x.builder.atomic_update(operation, x.value(0), x[1].value, sync))
+    x[1].with(x.builder.atomic_update(operation, x.value(0), x[1].value, Synchronization::TOTAL))
 }
 
 fn ordered<'a>(x: Site<'a>, operation: &str, orders: usize, operands: &[Expr<'a>]) -> Expr<'a> {

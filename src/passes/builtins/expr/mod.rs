@@ -129,6 +129,15 @@ impl<'a> Expr<'a> {
         self.compare_floats(FloatPredicate::UNO, 0.0)
     }
 
+    pub fn is_infinite(self) -> Self {
+        self.abs().eq(f64::INFINITY)
+    }
+
+    /// Neither zero, infinite nor NaN.
+    pub fn is_ordinary(self) -> Self {
+        self.abs().gt(0) & self.abs().lt(f64::INFINITY)
+    }
+
     /// Whether the top bit is set, be it of -0.0, a NaN or an unsigned integer.
     pub fn sign_bit(self) -> Self {
         self.as_signed().lt(0)

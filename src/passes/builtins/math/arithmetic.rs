@@ -128,18 +128,9 @@ impl<'a> Expr<'a> {
         self.unless(self.lt(low), low).capped(high)
     }
 
-    pub(super) fn is_infinite(self) -> Self {
-        self.abs().eq(f64::INFINITY)
-    }
-
     /// So small that only the first term of a series counts.
     pub(super) fn is_tiny(self) -> Self {
         self.abs().lt(2f64.powi(-self.fraction_bits() - 3))
-    }
-
-    /// Neither zero, infinite nor NaN.
-    pub(super) fn is_ordinary(self) -> Self {
-        self.abs().gt(0) & self.abs().lt(f64::INFINITY)
     }
 
     /// Infinities count as whole.
