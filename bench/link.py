@@ -92,5 +92,5 @@ def needs(setup: Setup) -> None:
             source, module = setup.scratch / "needs.ll", setup.scratch / "needs.bc"
             source.write_text("\n".join([target, *lines]))
             run(["llvm-as", source, "-o", module])
-            rows.append([f"{count:,}", *compare(setup, library, module, module, rounds=20)])
+            rows.append([f"{count:,}", *compare(setup, library, module, module, rounds=40)])
     print_table(["Functions", *HEADER[1:]], rows)

@@ -1,6 +1,6 @@
 //! Where the back ends differ between majors.
 
-use super::{Builder, Target, Value};
+use super::{Builder, Family, Target, Type, Value};
 
 /// Earlier ones use an instruction that gives only half the bits.
 pub fn amdgpu_rounds_double_roots() -> bool {
@@ -10,6 +10,12 @@ pub fn amdgpu_rounds_double_roots() -> bool {
 /// Such a back end aborts on a vector of halves that comes straight from a wide integer.
 pub fn loses_halves_cast_from_integers(target: Target) -> bool {
     cfg!(not(llvm_19)) && target.architecture.starts_with("riscv")
+}
+
+/// LLVM 21's NVPTX back end aborts on a call that gives four or more floats.
+pub fn can_return(target: Target, ty: Type) -> bool {
+    let is_wide = ty.is_float() && ty.element_bits() == 32 && ty.lanes() >= Some(4);
+    !(cfg!(all(llvm_21, not(llvm_22))) && target.family == Family::Nvptx && is_wide)
 }
 
 impl<'c> Builder<'c> {

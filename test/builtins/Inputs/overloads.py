@@ -61,14 +61,20 @@ def overloads(header):
 
 
 def caller(number, result, name, types, rng):
+    # Even without the plugin, LLVM 18's NVPTX back end fails on a parameter or result of two bytes.
+    def is_indirect(ty):
+        return ty.strip().endswith("char2")
+
     def argument(index, ty):
         if ty in ENUMERATORS and rng.random() < 0.8:
             return f"({ty}){rng.choice(ENUMERATORS[ty])}"
-        return f"a{index}"
+        return f"{'*' * is_indirect(ty)}a{index}"
 
-    parameters = ", ".join(f"{ty} a{index}" for index, ty in enumerate(types))
-    arguments = ", ".join(argument(index, ty) for index, ty in enumerate(types))
-    return f"{result} call{number}({parameters}) {{ return {name}({arguments}); }}\n"
+    parameters = ", ".join(f"{ty} {'*' * is_indirect(ty)}a{index}" for index, ty in enumerate(types))
+    call = f"{name}({', '.join(argument(index, ty) for index, ty in enumerate(types))})"
+    if is_indirect(result):
+        return f"void call{number}({result} *out, {parameters}) {{ *out = {call}; }}\n"
+    return f"{result} call{number}({parameters}) {{ return {call}; }}\n"
 
 
 def source_name(symbol):
@@ -110,10 +116,16 @@ def main():
     left = [symbol for symbol in undefined if symbol.startswith("_Z")]
     check_table(options.column, {name for _, name, _ in found}, left)
 
+    # And LLVM 21's fails on a call that gives four or more floats, as those that stay for libclc do.
+    if options.column == "NVPTX" and "version 21." in run("llc", "--version"):
+        kept = set(map(source_name, left))
+        callers = [
+            text
+            for text, (result, name, _) in zip(callers, found, strict=True)
+            if not (name in kept and re.search(r"float(4|8|16)", result))
+        ]
     sample = PRAGMAS + "".join(rng.sample(callers, len(callers) // options.stride))
-    # Even without the plugin, LLVM 21's NVPTX back end aborts on an unoptimised call with a float8.
-    is_broken_at_o0 = options.column == "NVPTX" and "version 21." in run("llc", "--version")
-    for level in "-O1" if is_broken_at_o0 else "-O0", "-O2":
+    for level in "-O0", "-O2":
         ir = run(*clang, level, f"-fpass-plugin={options.plugin}", "-S", "-emit-llvm", "-o", "-", text=sample)
         if "--target=spir" in flags:
             run("opt", "-passes=verify", "-disable-output", text=ir)

@@ -2,7 +2,7 @@
 
 use inkwell::attributes::AttributeLoc;
 
-use crate::llvm::{Builder, Effects, Function, ModuleExt};
+use crate::llvm::{Builder, Effects, Function, ModuleExt, back_ends};
 use crate::passes::builtins::expr::Expr;
 use crate::passes::builtins::site::{Argument, Site};
 
@@ -26,13 +26,14 @@ pub fn expand<'a>(site: Site<'a>, expansion: impl for<'b> Fn(Site<'b>) -> Expr<'
     let name = format!("ocl.{}.{:x}", site.call.callee().name(), variant(site, &attributes));
     let existing =
         module.symbol(&name).filter(|symbol| symbol.is_local()).and_then(|symbol| symbol.as_function());
-    if existing.is_none() && site.call.callee().users().nth(MAX_COPIES).is_none() {
+    let result = site.result_type().ir_type(site.builder.context());
+    let is_rare = existing.is_none() && site.call.callee().users().nth(MAX_COPIES).is_none();
+    if is_rare || !back_ends::can_return(site.platform.target, result) {
         return expansion(site);
     }
 
     let arguments: Vec<_> = (0..site.arguments.len()).map(|index| site.value(index)).collect();
     let function = existing.unwrap_or_else(|| {
-        let result = site.result_type().ir_type(site.builder.context());
         let function = module.new_function(&name, result.function_of(&arguments));
         for (key, value) in INHERITED.iter().zip(&attributes) {
             if let Some(value) = value {
