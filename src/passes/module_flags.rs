@@ -68,6 +68,14 @@ pub fn merge<'c>(context: ContextRef<'c>, flags: &mut Vec<Node<'c>>, flag: Node<
     Ok(())
 }
 
+/// Fails if two flags of one key both demand the same value, and differ.
+pub fn check_agreement(ours: Node, theirs: Node) -> Result<(), String> {
+    match parts(ours).zip(parts(theirs)) {
+        Some(((ERROR, _, our_value), (ERROR, _, value))) if our_value != value => Err(conflict(theirs)),
+        _ => Ok(()),
+    }
+}
+
 fn conflict(flag: Node) -> String {
     format!("its module flag '{}' conflicts with the module's", String::from_utf8_lossy(key(flag)))
 }

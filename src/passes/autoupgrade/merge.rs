@@ -17,7 +17,6 @@ const FILES: &str = "ocl.autoupgrade.files";
 
 pub struct Addition<'c> {
     module: Module<'c>,
-    flags: Vec<Node<'c>>,
     digest: String,
 }
 
@@ -33,7 +32,7 @@ pub fn prepare<'c>(
     digest: String,
 ) -> Result<Addition<'c>> {
     compare_targets(run, &module, origin)?;
-    let flags = merge_flags(run.module, &module).map_err(|cause| origin.whole(&cause))?;
+    drop_known_flags(run.module, &module).map_err(|cause| origin.whole(&cause))?;
 
     let (mut errors, mut superseded) = (Vec::new(), Vec::new());
     for theirs in module.symbols().filter(|symbol| !symbol.is_local()) {
@@ -50,7 +49,7 @@ pub fn prepare<'c>(
     for definition in superseded {
         definition.undefine();
     }
-    Ok(Addition { module, flags, digest })
+    Ok(Addition { module, digest })
 }
 
 fn compare_targets<'c>(run: &Run<'_, 'c>, file: &Module<'c>, origin: &Origin) -> Result<()> {
@@ -80,19 +79,22 @@ fn compare_targets<'c>(run: &Run<'_, 'c>, file: &Module<'c>, origin: &Origin) ->
     Ok(())
 }
 
-/// Takes the flags out of `file`, and returns those that `module` will have.
-fn merge_flags<'c>(module: &Module<'c>, file: &Module<'c>) -> std::result::Result<Vec<Node<'c>>, String> {
-    let (mut ours, mut theirs) = (module.named_metadata(MODULE_FLAGS), file.named_metadata(MODULE_FLAGS));
-    file.set_named_metadata(MODULE_FLAGS, &[]);
-    // An outdated version would have later tools drop the module's own debug info.
-    if file.named_metadata(COMPILE_UNITS).is_empty() {
-        theirs.retain(|&flag| module_flags::key(flag) != DEBUG_INFO_VERSION);
+/// The module's own flags stand, unless both sides demand that they agree.
+fn drop_known_flags<'c>(module: &Module<'c>, file: &Module<'c>) -> std::result::Result<(), String> {
+    let known = module.named_metadata(MODULE_FLAGS);
+    let has_debug_info = !file.named_metadata(COMPILE_UNITS).is_empty();
+    let mut new = Vec::new();
+    for flag in file.named_metadata(MODULE_FLAGS) {
+        let key = module_flags::key(flag);
+        match known.iter().find(|&&ours| module_flags::key(ours) == key) {
+            Some(&ours) => module_flags::check_agreement(ours, flag)?,
+            // An outdated version would have later tools drop the module's own debug info.
+            None if key == DEBUG_INFO_VERSION && !has_debug_info => {}
+            None => new.push(flag),
+        }
     }
-    if ours.is_empty() {
-        return Ok(theirs);
-    }
-    theirs.into_iter().try_for_each(|flag| module_flags::merge(module.get_context(), &mut ours, flag))?;
-    Ok(ours)
+    file.set_named_metadata(MODULE_FLAGS, &new);
+    Ok(())
 }
 
 /// Whether the module's symbol wins over the file's definition of it, as it would in a linker.
@@ -132,7 +134,7 @@ fn is_superseded(theirs: Symbol, ours: Symbol, target: Target) -> std::result::R
     }
 }
 
-pub fn merge<'c>(run: &Run<'_, 'c>, Addition { module: file, flags, digest }: Addition<'c>) -> Result<()> {
+pub fn merge<'c>(run: &Run<'_, 'c>, Addition { module: file, digest }: Addition<'c>) -> Result<()> {
     let module = run.module;
     if module.triple().is_none() {
         module.set_triple(&file.get_triple());
@@ -143,7 +145,6 @@ pub fn merge<'c>(run: &Run<'_, 'c>, Addition { module: file, flags, digest }: Ad
     let definitions = file.functions().filter(|function| !function.is_declaration());
     let order: Vec<_> = definitions.map(|function| function.raw_name().to_vec()).collect();
     Mover::new(module).absorb(file)?;
-    module.set_named_metadata(MODULE_FLAGS, &flags);
     // The mover adds functions as it comes across them.
     order
         .iter()
