@@ -20,7 +20,9 @@ def check_self_contained(assembly: Path) -> None:
         raise AssertionError(f"{assembly.name} still calls {', '.join(sorted(left))}")
 
 
-def compare(setup: Setup, source: Path, library: Library, rounds: int, flags: Sequence[str]) -> tuple[list[float], list[str]]:
+def compare(
+    setup: Setup, source: Path, library: Library, rounds: int, flags: Sequence[str]
+) -> tuple[list[float], list[str]]:
     """The speed-ups by default and with the library configured, and the table's row."""
     config = setup.scratch / "passes.toml"
     config.write_text(f'[pocl-link]\nlib = ["{library.path}"]\n')

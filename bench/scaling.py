@@ -81,5 +81,7 @@ def scaling(setup: Setup) -> None:
         less, more = (peak_mebibytes(Command(words), rounds=1) - empty for words in commands)
         rounds = [list(map(milliseconds, commands)) for _ in range(3)]
         small, big = map(statistics.median, zip(*rounds, strict=True))
-        rows.append([f"`{text}`", f"{small:.0f} ms", f"{big:.0f} ms", f"{big / small:.1f}x", f"{more / less:.1f}x"])
+        rows.append(
+            [f"`{text}`", f"{small:.0f} ms", f"{big:.0f} ms", f"{big / small:.1f}x", f"{more / less:.1f}x"]
+        )
     print_table(["Pass", *(f"{size:,}" for size in SIZES), "Time", "Memory"], rows)

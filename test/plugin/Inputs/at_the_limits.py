@@ -52,9 +52,13 @@ for make, within in [(brackets, 256), (named, 120), (metadata, 9_000), (old_meta
     files[f"{make.__name__}-within"] = make(within)
     files[f"{make.__name__}-past"] = make(20_000 if make is pads else 200_000)
 for side, depth in [("within", 15), ("past", 40)]:
-    files[f"doubling-{side}"] = f"{named_types(depth, fields=2)}define void @f(%t{depth} %x) {{\n ret void\n}}"
+    files[f"doubling-{side}"] = (
+        f"{named_types(depth, fields=2)}define void @f(%t{depth} %x) {{\n ret void\n}}"
+    )
 files["doubling-program"] = named_types(15, fields=2) + user_of("f", "%t15")
-files["doubling-name"] = user_of("_Z1f1AIiE" + "".join(f"S_IS{n}_S{n}_E" for n in "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"))
+files["doubling-name"] = user_of(
+    "_Z1f1AIiE" + "".join(f"S_IS{n}_S{n}_E" for n in "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+)
 files["long-name"] = user_of(f"_Z3sin500000{'a' * 500_000}{'S_' * 500_000}")
 files["deep-name"] = user_of(f"_Z3sin{'P' * 1_000_000}f")
 for name, text in files.items():
