@@ -20,6 +20,11 @@ const MACHINES: &[Machine] = &[
     Machine { name: "x86-64", flags: &["--target=x86_64-linux-gnu"], launcher: &["env"] },
     Machine { name: "haswell", flags: &["--target=x86_64-linux-gnu", "-march=haswell"], launcher: &["env"] },
     Machine {
+        name: "avx512",
+        flags: &["--target=x86_64-linux-gnu", "-march=x86-64-v4", "-mprefer-vector-width=512"],
+        launcher: &["env"],
+    },
+    Machine {
         name: "aarch64",
         flags: &["--target=aarch64-linux-gnu", "-Xclang", "-cl-ext=+all"],
         launcher: &["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"],
@@ -29,8 +34,11 @@ const MACHINES: &[Machine] = &[
 impl Machine {
     /// Those that this computer can run.
     pub fn available() -> impl Iterator<Item = &'static Self> {
-        let has_haswell = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma");
-        MACHINES.iter().filter(move |machine| has_haswell || machine.name != "haswell")
+        MACHINES.iter().filter(|machine| match machine.name {
+            "haswell" => is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma"),
+            "avx512" => is_x86_feature_detected!("avx512vl"),
+            _ => true,
+        })
     }
 
     fn clang(&self) -> Command {
