@@ -29,3 +29,7 @@ void loop(global short *restrict out, global half *restrict in) {
   for (int i = 0; i < 1024; i++)
     out[i] = convert_short_sat_rtn(vload_half(i, in) * 1.1f);
 }
+
+// CHECK-LABEL: zeros:
+// CHECK: vmaxpd
+long4 zeros(long4 a) { return clz(a); }

@@ -81,12 +81,27 @@ fn clz(n: Expr) -> Expr {
         let [high, low] = [both, both << 16].map(|top| clz(top | 0x8000));
         return (high << 16 | low).reinterpret(n.ty);
     }
-    let fits_ints = n.bits() == 32 || n.bits() == 16 && n.ty.lanes <= 8;
-    if !(fits_ints && n.ty.is_vector() && n.builder.is_x86_without("avx512cd")) {
-        return n.total_intrinsic("llvm.ctlz");
+    // A vector has no instruction there, and a float's exponent is the quickest way to the top bit.
+    let by_exponent = n.ty.is_vector() && n.builder.is_x86_without("avx512cd");
+    match (n.bits(), n.ty.lanes) {
+        (64, 2) if by_exponent => Expr::gather(n.lanes().map(clz)),
+        (64, _) if by_exponent => clz_by_double(n),
+        (32, _) | (16, ..=8) if by_exponent => clz_by_float(n),
+        _ => n.total_intrinsic("llvm.ctlz"),
     }
-    // There a float's exponent is the quickest way to the top bit. Clearing the next bit keeps the
-    // conversion from rounding up to the one above.
+}
+
+fn clz_by_double(n: Expr) -> Expr {
+    // Each half is exact as the low bits of a power of two. Adding 0.5 gives zero an exponent.
+    let (bits, high_base, low_base) = (n.as_unsigned(), 2f64.powi(84), 2f64.powi(52));
+    let high = ((bits >> 32) | high_base.to_bits()).bitcast(Double) - high_base;
+    let low = ((bits & u32::MAX) | low_base.to_bits()).bitcast(Double) - (low_base - 0.5);
+    let exponent = high.at_least(low).as_unsigned() >> 52;
+    n.like(exponent.like(1022 + 64) - exponent)
+}
+
+fn clz_by_float(n: Expr) -> Expr {
+    // Clearing the next bit keeps the conversion from rounding up to the one above.
     let wide = n.as_unsigned().convert(UInt);
     let top = if n.bits() == 32 { wide & !(wide >> 1) } else { wide }.as_signed();
     let exponent = (top.convert(Float) + 0.5).as_signed() >> 23;

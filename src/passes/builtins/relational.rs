@@ -96,7 +96,13 @@ fn packed<'a>(x: Site<'a>, vector: Expr<'a>) -> Option<Expr<'a>> {
 /// An integer that holds the argument's sign bits, or what `combine` makes of them, and the mask of
 /// those bits.
 fn sign_bits<'a>(x: Site<'a>, combine: fn(Expr<'a>, Expr<'a>) -> Expr<'a>) -> (Expr<'a>, Expr<'a>) {
-    let vector = if x.family() == Family::Cpu { x[0].padded() } else { x[0].reduce(combine) };
+    // A loop that combines two wide lanes is vectorised better than one that tests them together.
+    let by_lane = x.family() != Family::Cpu || x[0].ty.lanes == 2 && x[0].bits() >= 32;
+    let mut vector = if by_lane { x[0].reduce(combine) } else { x[0].padded() };
+    // Registers are quicker to combine than to pack.
+    while vector.ty.size() > 32 {
+        vector = vector.fold(combine);
+    }
     let tops = vector.like(vector.ty.scalar.least());
     match packed(x, vector).zip(packed(x, tops)) {
         Some((bits, tops)) => (bits & tops, tops),

@@ -38,7 +38,8 @@ fn look_up<'a>(x: Site<'a>, table: Expr<'a>, mask: Expr<'a>) -> Expr<'a> {
             let pick = |index: Expr<'a>| {
                 index.with(builder.load(element, builder.element_address(element, slot, index.value), size))
             };
-            Expr::gather(indices.lanes().map(pick))
+            // Masked as scalars, the indices can be loaded one by one.
+            Expr::gather(mask.lanes().map(|index| pick(index & (table.ty.lanes - 1))))
         })
     };
     x86::look_up(bits, indices).unwrap_or_else(lane_by_lane).bitcast(table.ty.scalar)

@@ -94,7 +94,13 @@ impl<'a> Expr<'a> {
         match self.ty.lanes {
             1 => self,
             3 => combine(combine(self.lane(0), self.lane(1)), self.lane(2)),
-            lanes => combine(self.swizzle(0..lanes / 2), self.swizzle(lanes / 2..lanes)).reduce(combine),
+            _ => self.fold(combine).reduce(combine),
         }
+    }
+
+    /// Combines the two halves of an even number of lanes.
+    pub fn fold(self, combine: fn(Self, Self) -> Self) -> Self {
+        let lanes = self.ty.lanes;
+        combine(self.swizzle(0..lanes / 2), self.swizzle(lanes / 2..lanes))
     }
 }
