@@ -17,6 +17,8 @@ PUBLISHED = [
     compile.load,
     code.code,
     code.code_widths,
+    code.code_simple,
+    code.code_simple,
     code.code_baseline,
     code.code_avx512,
     cmcl.cmcl,

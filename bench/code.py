@@ -15,7 +15,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from .libraries import POCL_HEADERS
-from .loops import Loop, listed, split_type, unlisted
+from .loops import Loop, listed, simple, split_type, unlisted
 from .measure import Setup, print_table, run
 
 FORMATS = dict(
@@ -173,3 +173,8 @@ def code_avx512(setup: Setup) -> None:
 def code_widths(setup: Setup) -> None:
     """The same expressions for Haswell, at the types and widths that `code` leaves out."""
     compare(setup, unlisted(), "haswell", "avx2", needs="avx2")
+
+
+def code_simple(setup: Setup) -> None:
+    """Integer, relational and other short builtins for Haswell, at every type and width."""
+    compare(setup, simple(), "haswell", "avx2", needs="avx2")

@@ -11,7 +11,8 @@ WIDTHS = ("", "2", "3", "4", "8", "16")
 class Row:
     """`r[i] = expression` over `a`, `b` and `c`, for each of `types`.
 
-    In the other fields `T` is that type, and `#` is its width.
+    In the other fields `T` is that type, `#` its width and `E` its element. `U` is the unsigned type of
+    its size, and `M` what a comparison of it gives.
     """
 
     expression: str
@@ -29,7 +30,10 @@ class Loop:
     operand: str
 
     def fill_in(self, text: str) -> str:
-        return re.sub(r"\bT\b", self.operand, text).replace("#", split_type(self.operand)[1])
+        element, width = split_type(self.operand)
+        signed = {"float": "int", "double": "long"}.get(element, element.removeprefix("u")) + width
+        types = {"T": self.operand, "E": element, "U": f"u{signed}", "M": signed if width else "int"}
+        return re.sub(r"\b[TEUM]\b", lambda letter: types[letter[0]], text).replace("#", width)
 
     @property
     def expression(self) -> str:
@@ -167,3 +171,43 @@ def unlisted() -> Iterator[Loop]:
                 elements = {"float", "double"}
             others = (element + width for element in sorted(elements) for width in WIDTHS)
             yield from (Loop(row, name) for name in others if name not in names)
+
+
+def each(elements: str, widths: tuple[str, ...] = WIDTHS) -> str:
+    return " ".join(element + width for element in elements.split() for width in widths)
+
+
+def simple() -> Iterator[Loop]:
+    """Builtins of a few instructions, at every type and width."""
+    signed, unsigned = "char short int long", "uchar ushort uint ulong"
+    integers, floats = each(f"{signed} {unsigned}"), each("float double")
+    points, tables = each("float double", WIDTHS[:4]), each(unsigned, ("2", "4", "8", "16"))
+    targets = ("uchar", "short", "int", "ulong")
+
+    def calls(names: str, operands: str, types: str, result: str = "T") -> list[Row]:
+        return [Row(f"{name}({operands})", types, result=result, tolerance=1e-4) for name in names.split()]
+
+    rows = [
+        *calls("clz popcount", "a", integers),
+        *calls("add_sat sub_sat hadd rhadd mul_hi rotate min max", "a, b", integers),
+        *calls("mad_sat mad_hi bitselect select", "a, b, c", integers),
+        *calls("abs", "a", each(signed), "U"),
+        *calls("abs_diff", "a, b", integers, "U"),
+        Row("clamp(a, b, c)", f"{integers} {floats}", ((0, 100), (0, 30), (50, 90))),
+        *calls("any all", "a", each(signed), "int"),
+        *calls("isnan isinf isfinite isnormal signbit", "a", floats, "M"),
+        *calls("isequal islessgreater isordered", "a, b", floats, "M"),
+        *calls("sign degrees ceil trunc rint fabs logb", "a", floats),
+        *calls("step fdim fmin maxmag copysign max", "a, b", floats),
+        *calls("ilogb", "a", floats, "int#"),
+        *calls("dot distance", "a, b", points, "E"),
+        *calls("length", "a", points, "E"),
+        *calls("normalize", "a", points),
+        *calls("shuffle", "a, b", tables),
+        *calls("shuffle2", "a, b, c", tables),
+        *(Row(f"convert_{to}#_sat(a)", each("char ushort uint long"), result=f"{to}#") for to in targets),
+        *(Row(f"convert_{to}#_sat(a)", floats, ((-1e5, 1e5),), f"{to}#") for to in targets),
+        *(Row(f"convert_{to}#_rte(a)", floats, ((0, 200),), f"{to}#") for to in targets),
+        *(Row(f"convert_{to}#(a)", integers, result=f"{to}#") for to in ("float", "double")),
+    ]
+    return (Loop(row, name) for row in rows for name in row.types.split())

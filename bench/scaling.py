@@ -46,6 +46,8 @@ CASES: dict[str, Callable[[int], str]] = {
     "pocl-extract-kernel<name=k>": program,
     "pocl-split-globals<out=globals.bc>": program,
     "cg-order": program,
+    # One of LLVM's own, which shows what the CPU's caches add to any walk over the module.
+    "globaldce": program,
 }
 
 
@@ -61,9 +63,9 @@ def command(setup: Setup, text: str, size: int) -> list[str]:
 
 
 def milliseconds(words: list[str]) -> float:
-    """The pass's own time, from its log."""
-    log = subprocess.run(["env", "OCL_PASSES_LOG=debug", *words], check=True, capture_output=True, text=True)
-    return float(re.findall(r"took ([\d.]+) ms", log.stderr)[0])
+    """The pass's own time."""
+    report = subprocess.run([*words, "-time-passes"], check=True, capture_output=True, text=True).stderr
+    return float(re.findall(r"([\d.]+) wall clock", report)[0]) * 1000
 
 
 def scaling(setup: Setup) -> None:
@@ -79,7 +81,7 @@ def scaling(setup: Setup) -> None:
         commands = [command(setup, text, size) for size in SIZES]
         # This comes first, so that it fills the cache for the times.
         less, more = (peak_mebibytes(Command(words), rounds=1) - empty for words in commands)
-        rounds = [list(map(milliseconds, commands)) for _ in range(3)]
+        rounds = [list(map(milliseconds, commands)) for _ in range(5)]
         small, big = map(statistics.median, zip(*rounds, strict=True))
         rows.append(
             [f"`{text}`", f"{small:.0f} ms", f"{big:.0f} ms", f"{big / small:.1f}x", f"{more / less:.1f}x"]
