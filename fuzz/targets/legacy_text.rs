@@ -6,6 +6,7 @@ mod text;
 
 libfuzzer_sys::fuzz_target!(|source: &[u8]| {
     if let Err(fault) = text::rewrite(source, text::Host { has_mmx_type: source.len().is_multiple_of(2) }) {
-        assert!(fault.line as usize <= 1 + source.iter().filter(|&&byte| byte == b'\n').count());
+        let lines = String::from_utf8_lossy(source).replace("\r\n", "\n").split(['\r', '\n']).count();
+        assert!(fault.line as usize <= lines);
     }
 });

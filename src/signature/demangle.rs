@@ -5,7 +5,7 @@ use super::{Numeric, Pointer, Scalar, Signature, SourceType, Space};
 /// No builtin goes past two levels of pointers.
 const MAX_POINTER_DEPTH: usize = 8;
 /// Each substitution copies a type, whose name could be as long as the symbol.
-const MAX_BYTES: usize = 4096;
+pub const MAX_BYTES: usize = 4096;
 
 /// A symbol's source name and its mangled parameters. An unmangled symbol is all name.
 pub fn split_symbol(symbol: &str) -> (&str, &str) {
