@@ -18,7 +18,6 @@ PUBLISHED = [
     code.code,
     code.code_widths,
     code.code_simple,
-    code.code_simple,
     code.code_baseline,
     code.code_avx512,
     cmcl.cmcl,

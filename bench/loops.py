@@ -157,6 +157,10 @@ ROWS = {
 }
 
 
+def each(elements: str, widths: tuple[str, ...] = WIDTHS) -> str:
+    return " ".join(element + width for element in elements.split() for width in widths)
+
+
 def listed() -> Iterator[Loop]:
     return (Loop(row, name) for rows in ROWS.values() for row in rows for name in row.types.split())
 
@@ -169,12 +173,8 @@ def unlisted() -> Iterator[Loop]:
             elements = {split_type(name)[0] for name in names}
             if family == "math" and not row.expression.startswith(("native_", "half_")):
                 elements = {"float", "double"}
-            others = (element + width for element in sorted(elements) for width in WIDTHS)
+            others = each(" ".join(sorted(elements))).split()
             yield from (Loop(row, name) for name in others if name not in names)
-
-
-def each(elements: str, widths: tuple[str, ...] = WIDTHS) -> str:
-    return " ".join(element + width for element in elements.split() for width in widths)
 
 
 def simple() -> Iterator[Loop]:

@@ -23,8 +23,9 @@ fn sources_and_mask<const COUNT: usize>(signature: &Signature) -> Option<SourceT
 }
 
 fn look_up<'a>(x: Site<'a>, table: Expr<'a>, mask: Expr<'a>) -> Expr<'a> {
+    let in_range = |index: Expr<'a>| index & (table.ty.lanes - 1);
     // As integers, which unlike halves every target can move about.
-    let (builder, bits, indices) = (x.builder, table.as_unsigned(), mask & (table.ty.lanes - 1));
+    let (builder, bits, indices) = (x.builder, table.as_unsigned(), in_range(mask));
     let lane_by_lane = || {
         if x.family() != Family::Cpu || indices.value.is_constant() {
             return Expr::gather(
@@ -39,7 +40,7 @@ fn look_up<'a>(x: Site<'a>, table: Expr<'a>, mask: Expr<'a>) -> Expr<'a> {
                 index.with(builder.load(element, builder.element_address(element, slot, index.value), size))
             };
             // Masked as scalars, the indices can be loaded one by one.
-            Expr::gather(mask.lanes().map(|index| pick(index & (table.ty.lanes - 1))))
+            Expr::gather(mask.lanes().map(in_range).map(pick))
         })
     };
     x86::look_up(bits, indices).unwrap_or_else(lane_by_lane).bitcast(table.ty.scalar)
