@@ -25,7 +25,7 @@ pub fn read_bitcode<'c>(context: ContextRef<'c>, data: &[u8], name: &str) -> Res
     Ok(unsafe { Module::new(module) })
 }
 
-const MAX_GIBIBYTES: usize = 1;
+const MAX_GIBIBYTES: u64 = 1;
 
 /// A bitcode or text file, in a context of its own so that it leaves no trace in the host's.
 /// Function bodies are read from bitcode only on demand.
@@ -38,6 +38,9 @@ pub struct SourceFile {
 
 impl SourceFile {
     pub fn open(path: &Path) -> Result<Self, String> {
+        if path.metadata().map_err(|cause| cause.to_string())?.len() > MAX_GIBIBYTES << 30 {
+            return Err(format!("the file is larger than {MAX_GIBIBYTES} GiB"));
+        }
         let bytes = MemoryBuffer::create_from_file(path).map_err(|cause| cause.to_string())?;
         let context = Context::create();
         // SAFETY: `context` outlives this function's uses of the reference.
@@ -46,9 +49,6 @@ impl SourceFile {
         let (data, name, mut module) = (buffer_contents(&bytes), Bytes::of("library"), null_mut());
         if data.is_empty() {
             return Err("the file is empty".to_owned());
-        }
-        if data.len() > MAX_GIBIBYTES << 30 {
-            return Err(format!("the file is larger than {MAX_GIBIBYTES} GiB"));
         }
         if is_bitcode(data) {
             unsafe { ffi::ocl_read_bitcode(context.raw(), Bytes::of(data), name, true, &mut module) }
