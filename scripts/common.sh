@@ -77,3 +77,8 @@ use_llvm_tools() {
 need_kernel_libraries() {
   need_packages libpocl2 libpocl2-common "libclc-$default_major"
 }
+
+# What builds and runs programs for another CPU, given its triple and Debian's name for it.
+need_cross_tools() {
+  need_packages qemu-user "binutils-$1" "libc6-dev-$2-cross" "libgcc-12-dev-$2-cross"
+}

@@ -1,8 +1,9 @@
 //! An LLVM plugin with the device-code passes of PoCL, clspv and Intel's graphics compiler.
 //!
-//! Imports point one way: `plugin`, `config`, `passes`, `signature`, `llvm`.
+//! Imports point one way: `plugin`, `config`, `passes`, `device`, `signature`, `llvm`.
 
 mod config;
+mod device;
 #[allow(unsafe_code)]
 mod llvm;
 mod passes;

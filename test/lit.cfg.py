@@ -38,7 +38,22 @@ if lit_config.params.get("valgrind"):
     config.environment["PATH"] = os.pathsep.join([wrapper, config.environment["PATH"]])
 
 plugin = shlex.quote(plugin)
+inputs = shlex.quote(os.path.join(here, "Inputs"))
 config.substitutions += [
+    # Builds the test's own file with threads.c, and runs it. Flags for the kernel follow, and $LINK has
+    # those for the rest.
+    (
+        "%threads",
+        "threads() { for level in -O0 -O2; do"
+        f' %clang $level -include {inputs}/threads.h "$@" -fPIC -c %s -o %t.o'
+        f" && clang -O2 $LINK -pthread {inputs}/threads.c %t.o -lm -o %t && %t || return; done; }}; threads",
+    ),
+    # Followed by a triple: prints the test's own file after `replace-opencl-builtin` alone.
+    (
+        "%lower",
+        "env OCL_PASSES=replace-opencl-builtin %clang -O0 -nogpulib -w -Xclang -cl-ext=+all -S -emit-llvm"
+        " %s -o - -target",
+    ),
     ("%opt", f"opt -load-pass-plugin={plugin}"),
     ("%clang", f"clang -fpass-plugin={plugin}"),
     ("%plugin", plugin),

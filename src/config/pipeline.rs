@@ -1,5 +1,6 @@
 //! The plugin's steps in one of the host's pipelines, and how each runs.
 
+use std::ops::RangeBounds;
 use std::panic::{self, AssertUnwindSafe};
 use std::path::Path;
 use std::sync::{Arc, Mutex, Weak};
@@ -10,6 +11,7 @@ use once_cell::sync::OnceCell;
 
 use super::file::{Config, Invocation};
 use super::{Overrides, syntax};
+use crate::device::kernels::is_device_code;
 use crate::llvm::{self, ModuleExt, Severity, Target};
 use crate::passes::{self, Error, Pass, PassInfo, Run, link};
 
@@ -31,7 +33,7 @@ pub struct Pipeline {
 #[derive(Default)]
 struct Shared {
     /// In pipeline order. Weak, because the host builds some steps only to try their names.
-    passes: Mutex<Vec<Weak<dyn Pass>>>,
+    passes: Mutex<Vec<(&'static PassInfo, Weak<dyn Pass>)>>,
     /// The address of the module on which a step last failed, and that step's position.
     failure: Mutex<Option<(usize, usize)>>,
 }
@@ -89,7 +91,7 @@ impl Pipeline {
         let pass: Arc<dyn Pass> = pass.map_err(|error| format!("{}: {}", info.name(), error.message))?.into();
         let plain_link = Invocation { pass: &link::INFO, options: passes::Options::default() };
         let mut passes = lock(&self.shared.passes);
-        passes.push(Arc::downgrade(&pass));
+        passes.push((info, Arc::downgrade(&pass)));
         Ok(Step::Pass(Scheduled {
             info,
             pass,
@@ -167,26 +169,36 @@ impl Scheduled {
     }
 
     fn run_pass(&self, module: &Module) -> passes::Result<bool> {
-        if self.device_code_only && !passes::is_device_code(module) {
+        if self.device_code_only && !is_device_code(module) {
             return Ok(false);
         }
         if module.has_typed_pointers() {
             return Err("the module uses typed pointers; only opaque ones are supported".into());
         }
-        let (earlier, later) = {
-            let passes = lock(&self.shared.passes);
-            let alive =
-                |passes: &[Weak<dyn Pass>]| passes.iter().filter_map(Weak::upgrade).collect::<Vec<_>>();
-            (alive(&passes[..self.position]), alive(&passes[self.position + 1..]))
-        };
-        let links = |passes: &[Arc<dyn Pass>]| passes.iter().any(|pass| pass.links_library());
-        let library_pending = links(&later) || self.library_configured && !links(&earlier);
-        self.pass.run(&Run {
-            name: self.info.name,
-            module,
-            target: Target::of(module),
-            later: &later,
-            library_pending,
-        })
+        let (earlier, later) = (self.alive(..self.position), self.alive(self.position + 1..));
+        let mut later: Vec<_> = later.into_iter().map(|(_, pass)| pass).collect();
+        let is_linked = self.pass.links_library() || earlier.iter().any(|(_, pass)| pass.links_library());
+        let library_pending =
+            later.iter().any(|pass| pass.links_library()) || self.library_configured && !is_linked;
+
+        // What an earlier pass left to the library, and the library lacks, needs that pass again.
+        let is_last_chance = self.pass.links_library() && !later.iter().any(|pass| pass.defers_to_library());
+        let repeated = earlier.into_iter().rfind(|(_, pass)| is_last_chance && pass.defers_to_library());
+        later.extend(repeated.iter().map(|(_, pass)| Arc::clone(pass)));
+
+        let run =
+            Run { name: self.info.name, module, target: Target::of(module), later: &later, library_pending };
+        let mut changed = self.pass.run(&run)?;
+        if let Some((info, pass)) = repeated {
+            changed |= pass.run(&Run { name: info.name, ..run })?;
+        }
+        Ok(changed)
+    }
+
+    /// The passes at these positions that the host still holds.
+    fn alive(&self, positions: impl RangeBounds<usize>) -> Vec<(&'static PassInfo, Arc<dyn Pass>)> {
+        let passes = lock(&self.shared.passes);
+        let chosen = passes.iter().enumerate().filter(|(position, _)| positions.contains(position));
+        chosen.filter_map(|(_, (info, pass))| Some((*info, pass.upgrade()?))).collect()
     }
 }

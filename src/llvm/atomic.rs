@@ -30,6 +30,21 @@ impl Synchronization<'_> {
     }
 }
 
+impl Value<'_> {
+    /// Whether this is an atomic access that acquires or releases.
+    pub fn is_ordered_access(self) -> bool {
+        unsafe { ffi::ocl_is_ordered_access(self.0) }
+    }
+
+    /// Whether this is a load or a store, and not a plain one.
+    pub fn is_atomic_or_volatile(self) -> bool {
+        (self.is(LLVMIsALoadInst) || self.is(LLVMIsAStoreInst))
+            && unsafe {
+                LLVMGetVolatile(self.0) != 0 || LLVMGetOrdering(self.0) != AtomicOrdering::NotAtomic.into()
+            }
+    }
+}
+
 impl<'c> Builder<'c> {
     pub fn fence(&self, sync: Synchronization) {
         sync.scoped(Value::wrap(unsafe { LLVMBuildFence(self.raw(), sync.ordering.into(), 0, UNNAMED) }));

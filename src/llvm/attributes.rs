@@ -14,6 +14,24 @@ pub enum Memory {
     ReadWrite,
 }
 
+impl Memory {
+    fn of(function_or_call: Value) -> Self {
+        if unsafe { ffi::ocl_may_write(function_or_call.0) } {
+            Self::ReadWrite
+        } else if unsafe { ffi::ocl_may_read(function_or_call.0) } {
+            Self::Read
+        } else {
+            Self::None
+        }
+    }
+
+    fn give_to(self, function_or_call: Value) {
+        unsafe {
+            ffi::ocl_set_memory_effects(function_or_call.0, self != Self::None, self == Self::ReadWrite)
+        }
+    }
+}
+
 /// A function's attributes.
 #[derive(Clone, Copy)]
 pub struct Effects {
@@ -35,8 +53,7 @@ impl Effects {
             function.add_flag(flag);
         }
         if let Some(memory) = self.memory {
-            let (reads, writes) = (memory != Memory::None, memory == Memory::ReadWrite);
-            unsafe { ffi::ocl_set_memory_effects(function.value().0, reads, writes) }
+            function.set_memory(memory);
         }
     }
 }
@@ -60,11 +77,22 @@ fn flag(holder: Value, name: &str) -> Attribute {
 }
 
 impl Function<'_> {
+    pub fn memory(self) -> Memory {
+        Memory::of(self.value())
+    }
+
+    pub fn set_memory(self, memory: Memory) {
+        memory.give_to(self.value());
+    }
+
+    pub fn has_flag(self, name: &str) -> bool {
+        self.inkwell().get_enum_attribute(AttributeLoc::Function, AttributeKind::named(name).0).is_some()
+    }
+
     /// Returns whether it is new.
     pub fn add_flag(self, name: &str) -> bool {
-        let (function, flag) = (self.inkwell(), flag(self.value(), name));
-        let is_new = function.get_enum_attribute(AttributeLoc::Function, flag.get_enum_kind_id()).is_none();
-        function.add_attribute(AttributeLoc::Function, flag);
+        let is_new = !self.has_flag(name);
+        self.inkwell().add_attribute(AttributeLoc::Function, flag(self.value(), name));
         is_new
     }
 
@@ -77,12 +105,55 @@ impl Function<'_> {
         Some(attribute.get_string_value().to_string_lossy().into_owned())
     }
 
+    pub fn set_string_attribute(self, key: &str, value: &str) {
+        self.inkwell().add_attribute(AttributeLoc::Function, self.ty().context().create_string_attribute(key, value));
+    }
+
     pub fn has_parameter_attribute(self, index: u32, kind: AttributeKind) -> bool {
         self.inkwell().get_enum_attribute(AttributeLoc::Param(index), kind.0).is_some()
+    }
+
+    pub fn remove_parameter_attribute(self, index: u32, kind: AttributeKind) {
+        self.inkwell().remove_enum_attribute(AttributeLoc::Param(index), kind.0);
+    }
+
+    /// Whether a call meant for `other` passes what this function expects, and promises no less.
+    pub fn has_interface_of(self, other: Self) -> bool {
+        let attributes = |function: Self, index| function.inkwell().attributes(AttributeLoc::Param(index));
+        self.value_type() == other.value_type()
+            && self.convention() == other.convention()
+            && (0..self.inkwell().count_params())
+                .all(|index| attributes(self, index) == attributes(other, index))
     }
 }
 
 impl Call<'_> {
+    /// What both the call and its callee allow.
+    pub fn memory(self) -> Memory {
+        Memory::of(self.0)
+    }
+
+    pub fn set_memory(self, memory: Memory) {
+        memory.give_to(self.0);
+    }
+
+    /// Whether the call itself has the attribute, whatever its callee has.
+    pub fn has_flag(self, name: &str) -> bool {
+        let kind = AttributeKind::named(name).0;
+        !unsafe { LLVMGetCallSiteEnumAttribute(self.0.0, LLVMAttributeFunctionIndex, kind) }.is_null()
+    }
+
+    pub fn has_string_attribute(self, key: &str) -> bool {
+        let (key, length) = (key.as_ptr().cast(), key.len() as u32);
+        !unsafe { LLVMGetCallSiteStringAttribute(self.0.0, LLVMAttributeFunctionIndex, key, length) }
+            .is_null()
+    }
+
+    pub fn add_string_attribute(self, key: &str, value: &str) {
+        let attribute = self.ty().context().create_string_attribute(key, value);
+        unsafe { LLVMAddCallSiteAttribute(self.0.0, LLVMAttributeFunctionIndex, attribute.as_mut_ptr()) }
+    }
+
     pub fn add_flag(self, name: &str) {
         unsafe {
             LLVMAddCallSiteAttribute(self.0.0, LLVMAttributeFunctionIndex, flag(self.0, name).as_mut_ptr())
@@ -91,9 +162,9 @@ impl Call<'_> {
 
     /// Returns whether it was there.
     pub fn remove_flag(self, name: &str) -> bool {
-        let (place, kind) = (LLVMAttributeFunctionIndex, AttributeKind::named(name).0);
-        let was_there = !unsafe { LLVMGetCallSiteEnumAttribute(self.0.0, place, kind) }.is_null();
-        unsafe { LLVMRemoveCallSiteEnumAttribute(self.0.0, place, kind) };
+        let was_there = self.has_flag(name);
+        let kind = AttributeKind::named(name).0;
+        unsafe { LLVMRemoveCallSiteEnumAttribute(self.0.0, LLVMAttributeFunctionIndex, kind) };
         was_there
     }
 

@@ -18,6 +18,11 @@ pub fn can_return(target: Target, ty: Type) -> bool {
     !(cfg!(all(llvm_21, not(llvm_22))) && target.family == Family::Nvptx && is_wide)
 }
 
+/// LLVM 16's vectoriser widens a call under a condition as it does any other.
+pub fn vectoriser_masks_calls() -> bool {
+    cfg!(llvm_17)
+}
+
 impl<'c> Builder<'c> {
     /// PTX's `sin.approx`, `cos.approx`, `lg2.approx` or `ex2.approx` of a `float`.
     pub fn nvptx_estimate(&self, instruction: &str, operand: Value<'c>) -> Value<'c> {

@@ -18,7 +18,7 @@ use super::{Call, Function, ModuleExt, Symbol, Type, Value, ffi};
 pub(super) const UNNAMED: *const c_char = c"".as_ptr();
 
 /// A set of LLVM's fast-math flags.
-#[derive(Clone, Copy, PartialEq, Eq, Default)]
+#[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
 pub struct FastMath(pub(super) u32);
 
 impl FastMath {
@@ -34,6 +34,10 @@ impl FastMath {
 
     pub const fn with(self, other: Self) -> Self {
         Self(self.0 | other.0)
+    }
+
+    pub const fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
     }
 
     /// Whether all of `flags` are set.
@@ -191,6 +195,18 @@ impl<'c> Builder<'c> {
         Value::wrap(unsafe { LLVMBuildShuffleVector(self.raw(), first.0, second.0, mask.0, UNNAMED) })
     }
 
+    /// The vector of these scalars, or the only one as it is.
+    pub fn gather(&self, scalars: &[Value<'c>]) -> Value<'c> {
+        if let [only] = scalars {
+            return *only;
+        }
+        let mut vector = scalars[0].ty().vector(scalars.len() as u32).poison();
+        for (index, &scalar) in (0..).zip(scalars) {
+            vector = self.insert_lane(vector, scalar, self.i32(index));
+        }
+        vector
+    }
+
     pub fn splat(&self, scalar: Value<'c>, lanes: u32) -> Value<'c> {
         let empty = scalar.ty().vector(lanes).poison();
         self.shuffle(self.insert_lane(empty, scalar, self.i32(0)), empty, (0..lanes).map(|_| 0))
@@ -235,6 +251,12 @@ impl<'c> Builder<'c> {
     ) -> Call<'c> {
         let signature = result.function_of(arguments);
         self.call_as(signature, self.module().symbol_or_declare(name, signature, describe), arguments)
+    }
+
+    /// Calls what `model` calls, as it does, with other variadic arguments.
+    pub fn call_again(&self, model: Call<'c>, arguments: &[Value<'c>]) -> Call<'c> {
+        let callee = model.callee().as_symbol().expect("the model is a direct call");
+        self.call_as(model.called_type(), callee, arguments)
     }
 
     fn call_as(&self, signature: Type<'c>, callee: Symbol<'c>, arguments: &[Value<'c>]) -> Call<'c> {

@@ -4,7 +4,7 @@ use std::ops::Deref;
 
 use inkwell::llvm_sys::core::*;
 
-use super::{Convention, FastMath, Function, Type, Value, ffi};
+use super::{Convention, Function, Type, Value, ffi};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Call<'c>(pub(super) Value<'c>);
@@ -62,14 +62,23 @@ impl<'c> Call<'c> {
         unsafe { ffi::ocl_copy_call_attributes(function.value().0, self.0.0) }
     }
 
-    pub fn fast_math(self) -> FastMath {
-        FastMath(unsafe { ffi::ocl_fast_math_flags(self.0.0) })
-    }
-
     /// Gives the call its function's line if it has none. The verifier demands a location once
     /// both caller and callee have debug info. Returns whether it needed one.
     pub fn ensure_debug_location(self) -> bool {
         unsafe { ffi::ocl_ensure_debug_location(self.0.0) }
+    }
+
+    pub fn is_lifetime_marker(self) -> bool {
+        self.callee().raw_name().starts_with(b"llvm.lifetime.")
+    }
+
+    /// Makes a call whose arguments are constants the first thing that its function does.
+    pub fn move_to_entry(self) {
+        assert!(self.is(LLVMIsACallInst) && self.operands().all(Value::is_constant));
+        let first = self.caller().first_statement();
+        if first != self.0 {
+            unsafe { ffi::ocl_move_before(self.0.0, first.0) }
+        }
     }
 
     /// A plain call in place of an `invoke`, for a callee that cannot throw.

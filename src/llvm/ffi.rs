@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 
 use inkwell::llvm_sys::core::LLVMDisposeMessage;
 use inkwell::llvm_sys::prelude::*;
+use inkwell::llvm_sys::target_machine::LLVMTargetMachineRef;
 
 /// Borrowed bytes; the twin of `Bytes` in `glue.h`.
 #[repr(C)]
@@ -89,12 +90,23 @@ unsafe extern "C" {
     pub fn ocl_ensure_debug_location(instruction: LLVMValueRef) -> bool;
     pub fn ocl_set_called_type(call: LLVMValueRef, ty: LLVMTypeRef);
     pub fn ocl_copy_call_attributes(from_function: LLVMValueRef, to_call: LLVMValueRef);
-    pub fn ocl_set_memory_effects(function: LLVMValueRef, reads: bool, writes: bool);
+    pub fn ocl_new_alias(target: LLVMValueRef, model: LLVMValueRef) -> LLVMValueRef;
+    pub fn ocl_constant_string<'a>(pointer: LLVMValueRef, text: &mut Bytes<'a>) -> bool;
+    pub fn ocl_move_before(instruction: LLVMValueRef, next: LLVMValueRef);
+    pub fn ocl_is_ordered_access(instruction: LLVMValueRef) -> bool;
+    pub fn ocl_may_read(function_or_call: LLVMValueRef) -> bool;
+    pub fn ocl_may_write(function_or_call: LLVMValueRef) -> bool;
+    pub fn ocl_set_memory_effects(function_or_call: LLVMValueRef, reads: bool, writes: bool);
     pub fn ocl_invoke_to_call(invoke: LLVMValueRef) -> LLVMValueRef;
     pub fn ocl_split_block(before: LLVMValueRef) -> LLVMBasicBlockRef;
     pub fn ocl_fast_math_flags(value: LLVMValueRef) -> u32;
     pub fn ocl_set_builder_fast_math(builder: LLVMBuilderRef, flags: u32);
     pub fn ocl_set_sync_scope(atomic: LLVMValueRef, name: Bytes);
+}
+
+// hints.cpp
+unsafe extern "C" {
+    pub fn ocl_vector_register_bits(machine: LLVMTargetMachineRef, function: LLVMValueRef) -> u32;
 }
 
 // bitcode.cpp

@@ -6,7 +6,7 @@ use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::LLVMGetSubprogram;
 use inkwell::values::FunctionValue;
 
-use super::{Call, Node, Symbol, Value, ffi, linked_list};
+use super::{Block, Call, Node, Symbol, Value, ffi, linked_list};
 
 /// A calling convention, by LLVM's number.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -58,9 +58,7 @@ impl<'c> Function<'c> {
     }
 
     pub fn instructions(self) -> impl Iterator<Item = Value<'c>> {
-        linked_list(unsafe { LLVMGetFirstBasicBlock(self.value().0) }, LLVMGetNextBasicBlock)
-            .flat_map(|block| linked_list(unsafe { LLVMGetFirstInstruction(block) }, LLVMGetNextInstruction))
-            .map(Value::wrap)
+        self.blocks().flat_map(Block::instructions)
     }
 
     /// The calls in this function's body.

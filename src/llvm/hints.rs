@@ -1,12 +1,13 @@
 //! What the optimiser is told about code that the passes add or protect.
 
 use std::ffi::CString;
+use std::ops::Range;
 
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::*;
 use inkwell::module::Module;
 
-use super::{Builder, Node, Symbol, Value};
+use super::{Builder, Call, Node, Symbol, Value};
 
 unsafe extern "C" {
     fn ocl_append_to_compiler_used(module: LLVMModuleRef, symbols: *const LLVMValueRef, count: usize);
@@ -24,6 +25,15 @@ pub fn add_to_list(module: &Module, list: &str, symbol: Symbol) {
     let list = CString::new(list).expect("the name has no NUL");
     let entry = Node::tuple(symbol.ty().context(), &[Node(symbol.value())]);
     unsafe { LLVMAddNamedMetadataOperand(module.as_mut_ptr(), list.as_ptr(), entry.0.0) }
+}
+
+impl Call<'_> {
+    /// Promises that the integer result is within `range`, whose ends wrap to its width.
+    pub fn set_range(self, range: Range<i128>) {
+        let context = self.ty().context();
+        let ends = Node::tuple(context, &[range.start, range.end].map(|end| Node(self.ty().const_int(end))));
+        unsafe { LLVMSetMetadata(self.value().0, context.get_kind_id("range"), ends.0.0) }
+    }
 }
 
 impl<'c> Builder<'c> {

@@ -12,6 +12,7 @@
 mod atomic;
 mod attributes;
 pub mod back_ends;
+mod block;
 mod builder;
 mod call;
 mod diagnostic;
@@ -29,11 +30,13 @@ mod rehearsal;
 mod symbol;
 mod target;
 mod transfer;
+mod transform;
 mod types;
 mod value;
 
 pub use atomic::Synchronization;
 pub use attributes::{AttributeKind, Effects, Memory};
+pub use block::Block;
 pub use builder::{Builder, FastMath, Opcode};
 pub use call::Call;
 pub use diagnostic::{Location, Remark, Severity, demangle, diagnose, remark, remarks_wanted};

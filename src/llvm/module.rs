@@ -1,7 +1,7 @@
 //! Additions to `inkwell`'s modules.
 
 use inkwell::llvm_sys::core::*;
-use inkwell::module::Module;
+use inkwell::module::{Linkage, Module};
 
 use super::ffi::{self, Bytes};
 use super::{Function, Node, Symbol, Type, Value, linked_list};
@@ -18,6 +18,11 @@ pub trait ModuleExt<'c> {
 
     fn functions(&self) -> impl Iterator<Item = Function<'c>>;
 
+    /// The functions that have a body.
+    fn definitions(&self) -> impl Iterator<Item = Function<'c>> {
+        self.functions().filter(|function| !function.is_declaration())
+    }
+
     /// Variables, functions, aliases and ifuncs, each kind in module order.
     fn symbols(&self) -> impl Iterator<Item = Symbol<'c>>;
 
@@ -25,6 +30,12 @@ pub trait ModuleExt<'c> {
 
     /// Adds an external declaration. LLVM appends a number if the name is taken.
     fn new_function(&self, name: &str, ty: Type<'c>) -> Function<'c>;
+
+    /// Adds a string literal, as clang would.
+    fn new_string(&self, text: &[u8], address_space: u32) -> Symbol<'c>;
+
+    /// Adds an external alias, as visible as `model`.
+    fn new_alias(&self, target: Symbol<'c>, model: Symbol<'c>) -> Symbol<'c>;
 
     /// The symbol `name`, of whatever type, or else a new declaration that `describe` completes.
     fn symbol_or_declare(&self, name: &str, ty: Type<'c>, describe: impl FnOnce(Function<'c>)) -> Symbol<'c> {
@@ -86,6 +97,30 @@ impl<'c> ModuleExt<'c> for Module<'c> {
         let function = Value::wrap(unsafe { LLVMAddFunction(self.as_mut_ptr(), c"".as_ptr(), ty.0) });
         function.set_name(name);
         Function(Symbol(function))
+    }
+
+    fn new_string(&self, text: &[u8], address_space: u32) -> Symbol<'c> {
+        use inkwell::values::AsValueRef;
+        let contents = self.get_context().const_string(text, true).as_value_ref();
+        let string = Symbol(Value::wrap(unsafe {
+            LLVMAddGlobalInAddressSpace(
+                self.as_mut_ptr(),
+                LLVMTypeOf(contents),
+                c".str".as_ptr(),
+                address_space,
+            )
+        }));
+        unsafe { LLVMSetInitializer(string.value().0, contents) };
+        let global = string.global();
+        global.set_linkage(Linkage::Private);
+        global.set_unnamed_addr(true);
+        global.set_constant(true);
+        global.set_alignment(1);
+        string
+    }
+
+    fn new_alias(&self, target: Symbol<'c>, model: Symbol<'c>) -> Symbol<'c> {
+        Symbol(Value::wrap(unsafe { ffi::ocl_new_alias(target.value().0, model.value().0) }))
     }
 
     fn erase_all_symbols(&self) {

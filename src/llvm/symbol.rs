@@ -125,6 +125,12 @@ impl<'c> Symbol<'c> {
         }
     }
 
+    /// Lets a declaration stay undefined, in which case its address is null.
+    pub fn make_weak_reference(self) {
+        unsafe { ffi::ocl_make_external(self.0.0) };
+        self.global().set_linkage(Linkage::ExternalWeak);
+    }
+
     /// Turns a definition into an external declaration, which for an alias is a new symbol.
     pub fn undefine(self) -> Self {
         Self(Value::wrap(unsafe { ffi::ocl_undefine(self.0.0) }))

@@ -1,9 +1,14 @@
 //! The machine that a module is meant for.
 
+use std::ffi::CStr;
+
+use inkwell::OptimizationLevel;
+use inkwell::llvm_sys::core::{LLVMGetGlobalParent, LLVMGetTarget};
 use inkwell::llvm_sys::target::*;
 use inkwell::module::Module;
+use inkwell::targets::{CodeModel, RelocMode, TargetMachine, TargetTriple};
 
-use super::{Type, ffi};
+use super::{Function, Type, ffi};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Family {
@@ -52,6 +57,10 @@ impl<'m> Target<'m> {
         (unsafe { LLVMByteOrder(self.layout) }) == LLVMByteOrdering::LLVMLittleEndian
     }
 
+    pub fn pointer_bits(self) -> u32 {
+        8 * unsafe { LLVMPointerSize(self.layout) }
+    }
+
     /// The bytes from one array element of type `ty` to the next.
     pub fn size_of(self, ty: Type) -> u64 {
         unsafe { LLVMABISizeOfType(self.layout, ty.0) }
@@ -59,5 +68,29 @@ impl<'m> Target<'m> {
 
     pub fn alignment_of(self, ty: Type) -> u32 {
         unsafe { LLVMABIAlignmentOfType(self.layout, ty.0) }
+    }
+}
+
+/// The host's back end for `triple`, if it has one.
+pub(super) fn target_machine(triple: &TargetTriple) -> Option<TargetMachine> {
+    let back_end = inkwell::targets::Target::from_triple(triple).ok()?;
+    back_end.create_target_machine(
+        triple,
+        "",
+        "",
+        OptimizationLevel::Default,
+        RelocMode::Default,
+        CodeModel::Default,
+    )
+}
+
+impl Function<'_> {
+    /// How wide the vectorisers will make this function's vectors, or 0 if they will make none.
+    pub fn vector_register_bits(self) -> u32 {
+        let triple = unsafe { CStr::from_ptr(LLVMGetTarget(LLVMGetGlobalParent(self.value().0))) };
+        let machine = target_machine(&TargetTriple::create(&triple.to_string_lossy()));
+        machine.map_or(0, |machine| unsafe {
+            ffi::ocl_vector_register_bits(machine.as_mut_ptr(), self.value().0)
+        })
     }
 }

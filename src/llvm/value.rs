@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 use std::marker::PhantomData;
 
+use inkwell::IntPredicate;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::*;
 
-use super::{Call, Function, Opcode, Symbol, Type, ffi, linked_list};
+use super::{Call, FastMath, Function, Opcode, Symbol, Type, ffi, linked_list};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
@@ -75,6 +76,31 @@ impl<'c> Value<'c> {
         self.is(LLVMIsAConstant)
     }
 
+    /// The lanes of an integer constant, unless one is undefined or an expression.
+    pub fn integer_lanes(self) -> Option<Vec<Self>> {
+        let lane = |index| match self.ty().lanes() {
+            Some(_) if self.is_constant() => {
+                Self::optional(unsafe { LLVMGetAggregateElement(self.0, index) })
+            }
+            _ => Some(self),
+        };
+        (0..self.ty().lanes().unwrap_or(1))
+            .map(|index| lane(index).filter(|it| it.is(LLVMIsAConstantInt)))
+            .collect()
+    }
+
+    /// The text of the constant C string that this points to.
+    pub fn constant_string(self) -> Option<Vec<u8>> {
+        let mut text = ffi::Bytes::of("");
+        let is_string =
+            self.ty().address_space().is_some() && unsafe { ffi::ocl_constant_string(self.0, &mut text) };
+        is_string.then(|| text.as_slice().to_vec())
+    }
+
+    pub fn is_null(self) -> bool {
+        self.is(LLVMIsAConstantPointerNull)
+    }
+
     pub fn is_undefined(self) -> bool {
         self.is(LLVMIsAUndefValue)
     }
@@ -90,6 +116,20 @@ impl<'c> Value<'c> {
         } else {
             self.is(LLVMIsAConstantExpr).then(|| unsafe { LLVMGetConstOpcode(self.0) })
         }
+    }
+
+    pub fn fast_math(self) -> FastMath {
+        FastMath(unsafe { ffi::ocl_fast_math_flags(self.0) })
+    }
+
+    pub fn int_predicate(self) -> Option<IntPredicate> {
+        self.is(LLVMIsAICmpInst).then(|| unsafe { LLVMGetICmpPredicate(self.0) }.into())
+    }
+
+    /// The function whose parameter this is, and its position there.
+    pub fn as_parameter(self) -> Option<(Function<'c>, u32)> {
+        let function = self.parent_function().filter(|_| self.is(LLVMIsAArgument))?;
+        Some((function, function.parameters().position(|parameter| parameter == self)? as u32))
     }
 
     /// The function that holds this instruction or parameter.

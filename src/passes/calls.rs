@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use super::{Error, Result, Run};
+use crate::device::kernels::describe;
 use crate::llvm::{self, Builder, Call, Function, ModuleExt, Remark, Value};
 use crate::signature::display_symbol;
 
@@ -84,7 +85,7 @@ fn remark<Rule>(run: &Run, verdict: &Verdict<Rule>, call: Call) {
 fn replace<'c>(call: Call<'c>, lower: impl FnOnce(&Builder<'c>, Call<'c>) -> Lowered<'c>) -> Result<()> {
     let call = call.without_unwinding();
     let fail = |cause: String| {
-        let (callee, caller) = (display_symbol(&call.callee().name()), display_symbol(&call.caller().name()));
+        let (callee, caller) = (display_symbol(&call.callee().name()), describe(call.caller().symbol()));
         Error::at(call.value(), format!("cannot lower {callee}, called by {caller}: {cause}"))
     };
     match lower(&Builder::before(call.value()), call).map_err(fail)? {

@@ -11,11 +11,10 @@ use std::fmt::Write;
 
 use inkwell::module::Module;
 
-use super::graph::Graph;
-use super::kernels::kernels;
 use super::{Error, Kind, Pass, PassInfo, Result, Run};
+use crate::device::graph::Graph;
+use crate::device::kernels::{describe, kernels};
 use crate::llvm::{Function, ModuleExt, Symbol};
-use crate::signature::display_symbol;
 
 pub const REORDER: PassInfo = PassInfo {
     name: c"cg-order",
@@ -80,7 +79,7 @@ impl Pass for Print {
 }
 
 fn list(functions: &[Function]) -> String {
-    functions.iter().map(|function| display_symbol(&function.name())).collect::<Vec<_>>().join(", ")
+    functions.iter().map(|function| describe(function.symbol())).collect::<Vec<_>>().join(", ")
 }
 
 fn recursion_error(cycle: &[Function]) -> Error {

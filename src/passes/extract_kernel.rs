@@ -9,9 +9,9 @@ use std::collections::HashSet;
 
 use inkwell::module::Module;
 
-use super::kernels::kernels;
 use super::subset::{self, Entry, Needs};
 use super::{Kind, Pass, PassInfo, Result, Run};
+use crate::device::kernels::{KERNEL_LISTS, kernels};
 use crate::llvm::{Convention, Family, Function, MODULE_FLAGS, ModuleExt, Mover, Symbol, SymbolKind};
 
 pub const INFO: PassInfo = PassInfo {
@@ -124,7 +124,7 @@ fn turn_into_functions<'c>(run: &Run<'_, 'c>, kernels: &[Function<'c>]) {
         kernel.calls().for_each(|call| call.set_convention(convention));
     }
     let kernels: HashSet<_> = kernels.iter().map(|kernel| kernel.symbol()).collect();
-    for name in super::kernels::KERNEL_LISTS {
+    for name in KERNEL_LISTS {
         let mut nodes = run.module.named_metadata(name);
         nodes.retain(|&node| !subset::subjects(node).any(|subject| kernels.contains(&subject)));
         run.module.set_named_metadata(name, &nodes);

@@ -7,11 +7,10 @@ pub mod cg_order;
 pub mod cmcl;
 mod error;
 pub mod extract_kernel;
-mod graph;
-mod kernels;
 pub mod link;
 mod module_flags;
 mod options;
+mod repairs;
 pub mod split_globals;
 mod subset;
 
@@ -21,7 +20,6 @@ use std::sync::Arc;
 use inkwell::module::Module;
 
 pub use error::{Error, Result};
-pub use kernels::is_device_code;
 pub use options::{Kind, Options, Setting};
 
 use crate::llvm::{self, Function, Location, Severity, Target, Value};
@@ -45,6 +43,11 @@ pub trait Pass: Send + Sync {
 
     /// Whether the pass would replace the calls to `declaration`, so that no library needs to define it.
     fn replaces(&self, _declaration: Function, _run: &Run) -> bool {
+        false
+    }
+
+    /// Whether the pass leaves work to a kernel library that is still to be linked, and does it otherwise.
+    fn defers_to_library(&self) -> bool {
         false
     }
 

@@ -14,9 +14,9 @@ use std::path::{Path, PathBuf};
 
 use inkwell::module::{Linkage, Module};
 
-use super::kernels::{is_kernel_body, is_work_group_variable, kernels};
 use super::subset::{self, Needs, STRUCTOR_LISTS};
 use super::{Kind, Pass, PassInfo, Result, Run};
+use crate::device::kernels::{is_kernel_body, is_work_group_variable, kernels};
 use crate::llvm::{self, Family, ModuleExt, Symbol, SymbolKind};
 
 pub const INFO: PassInfo = PassInfo {

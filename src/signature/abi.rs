@@ -1,8 +1,8 @@
 //! Undoes a target's argument passing, so that a lowering sees source-level values.
 //!
 //! CPUs pass a vector as another type of at least its size (a `float2` as a `double` on x86-64),
-//! or behind a pointer, and may return one through an `sret` parameter. The call's IR types say
-//! which, so no target's rules are repeated here.
+//! as several integers, or behind a pointer, and may return one through an `sret` parameter. The
+//! call's IR types say which, so no target's rules are repeated here.
 
 use inkwell::context::ContextRef;
 
@@ -34,54 +34,125 @@ impl SourceType {
     }
 }
 
+/// Reads a call's IR arguments in order, as the source-level values that they carry.
+pub struct PassedArguments<'a, 'c> {
+    call: Call<'c>,
+    target: Target<'a>,
+    values: Vec<Value<'c>>,
+    next: usize,
+}
+
+/// One source-level argument, as the call passes it.
+pub struct Passed<'a, 'c> {
+    target: Target<'a>,
+    parts: Vec<Value<'c>>,
+    /// None for a pointer or a handle, which is passed as it is.
+    source: Option<Numeric>,
+}
+
+impl<'a, 'c> PassedArguments<'a, 'c> {
+    pub fn of(call: Call<'c>, target: Target<'a>) -> Self {
+        Self { call, target, values: call.arguments(), next: 0 }
+    }
+
+    /// The next IR argument, which for a scalar or a pointer is the source's.
+    pub fn next_scalar(&mut self) -> Option<Value<'c>> {
+        let value = *self.values.get(self.next)?;
+        self.next += 1;
+        Some(value)
+    }
+
+    /// None if the next argument cannot be a `source`.
+    pub fn next(&mut self, source: &SourceType) -> Option<Passed<'a, 'c>> {
+        let numeric = source.as_numeric();
+        let parts = match numeric {
+            Some(vector) if vector.is_vector() && self.target.architecture.starts_with("mips") => {
+                self.next_registers(vector.size() * 8)?
+            }
+            _ => vec![self.next_scalar().filter(|value| can_carry(self.target, value.ty(), source))?],
+        };
+        Some(Passed { target: self.target, parts, source: numeric })
+    }
+
+    /// MIPS passes a vector as `inreg` integers, after a plain one where it needs padding.
+    fn next_registers(&mut self, bits: u32) -> Option<Vec<Value<'c>>> {
+        if !self.call.has_argument_attribute(self.next as u32, AttributeKind::named("inreg")) {
+            self.next_scalar().filter(|padding| padding.is_undefined())?;
+        }
+        let (mut parts, mut missing) = (Vec::new(), bits);
+        while missing > 0 {
+            let part = self.next_scalar().filter(|part| part.ty().is_int())?;
+            missing = missing.checked_sub(part.ty().bits())?;
+            parts.push(part);
+        }
+        parts.iter().all(|part| part.ty() == parts[0].ty()).then_some(parts)
+    }
+}
+
+impl<'c> Passed<'_, 'c> {
+    pub fn unpack(&self, builder: &Builder<'c>) -> Value<'c> {
+        let passed = builder.gather(&self.parts);
+        let Some(source) = self.source else { return passed };
+        let ty = source.ir_type(builder.context());
+        if passed.ty() == ty {
+            return passed;
+        }
+        if passed.ty().address_space().is_some() {
+            return builder.load(ty, passed, memory_alignment(self.target, ty));
+        }
+        let padded = reinterpret(builder, self.target, passed, source.padded().ir_type(builder.context()));
+        if padded.ty() == ty {
+            padded
+        } else {
+            builder.shuffle(padded, padded.ty().poison(), 0..source.lanes)
+        }
+    }
+}
+
 /// A call whose IR types are known to fit a source signature.
 pub struct SourceCall<'a, 'c> {
     call: Call<'c>,
-    signature: &'a Signature,
     result: Option<Numeric>,
     target: Target<'a>,
     result_slot: Option<Value<'c>>,
-    passed: Vec<Value<'c>>,
+    passed: Vec<Passed<'a, 'c>>,
 }
 
 impl<'a, 'c> SourceCall<'a, 'c> {
     /// `result` is the source's result type; one that is no number is passed through as it is.
     pub fn new(
         call: Call<'c>,
-        signature: &'a Signature,
+        signature: &Signature,
         result: &SourceType,
         target: Target<'a>,
     ) -> Option<Self> {
-        let mut passed = call.arguments();
-        let result_slot =
-            call.has_argument_attribute(0, AttributeKind::named("sret")).then(|| passed.remove(0));
-        let fits = |source: &SourceType, passed: Type| can_carry(target, passed, source);
+        let mut arguments = PassedArguments::of(call, target);
+        let has_result_slot = call.has_argument_attribute(0, AttributeKind::named("sret"));
+        let result_slot = if has_result_slot { arguments.next_scalar() } else { None };
         let result_fits = match result_slot {
-            Some(slot) => call.ty().is_void() && result.as_numeric().is_some() && fits(result, slot.ty()),
+            Some(slot) => {
+                call.ty().is_void() && result.as_numeric().is_some() && can_carry(target, slot.ty(), result)
+            }
             None => {
-                fits(result, call.ty())
+                can_carry(target, call.ty(), result)
                     && (result.as_numeric().is_none() || call.ty().address_space().is_none())
             }
         };
-        let all_fit = result_fits
-            && passed.len() == signature.parameters.len()
-            && signature.parameters.iter().zip(&passed).all(|(source, value)| fits(source, value.ty()));
-        all_fit.then(|| Self { call, signature, result: result.as_numeric(), target, result_slot, passed })
+        let passed =
+            signature.parameters.iter().map(|source| arguments.next(source)).collect::<Option<_>>()?;
+        let all_fit = result_fits && arguments.next_scalar().is_none();
+        all_fit.then(|| Self { call, result: result.as_numeric(), target, result_slot, passed })
     }
 
     pub fn arguments(&self, builder: &Builder<'c>) -> Vec<Value<'c>> {
-        let unpack = |(source, &passed): (&SourceType, &Value<'c>)| match source.as_numeric() {
-            Some(numeric) => self.unpack(builder, passed, numeric),
-            None => passed,
-        };
-        self.signature.parameters.iter().zip(&self.passed).map(unpack).collect()
+        self.passed.iter().map(|passed| passed.unpack(builder)).collect()
     }
 
     /// Hands `result` over as the call would have. Returns what replaces the call's value.
     pub fn deliver(&self, builder: &Builder<'c>, result: Option<Value<'c>>) -> Option<Value<'c>> {
         let (Some(value), Some(numeric)) = (result, self.result) else { return result };
         if let Some(slot) = self.result_slot {
-            builder.store(value, slot, self.memory_alignment(value.ty()));
+            builder.store(value, slot, memory_alignment(self.target, value.ty()));
             return None;
         }
         if value.ty() == self.call.ty() {
@@ -91,50 +162,34 @@ impl<'a, 'c> SourceCall<'a, 'c> {
         let lanes = numeric.padded().lanes;
         let padded =
             if lanes == numeric.lanes { value } else { builder.shuffle(value, value.ty().zero(), 0..lanes) };
-        Some(self.reinterpret(builder, padded, self.call.ty()))
+        Some(reinterpret(builder, self.target, padded, self.call.ty()))
     }
+}
 
-    fn unpack(&self, builder: &Builder<'c>, passed: Value<'c>, source: Numeric) -> Value<'c> {
-        let ty = source.ir_type(builder.context());
-        if passed.ty() == ty {
-            return passed;
-        }
-        if passed.ty().address_space().is_some() {
-            return builder.load(ty, passed, self.memory_alignment(ty));
-        }
-        let padded = self.reinterpret(builder, passed, source.padded().ir_type(builder.context()));
-        if padded.ty() == ty {
-            padded
-        } else {
-            builder.shuffle(padded, padded.ty().poison(), 0..source.lanes)
-        }
-    }
+/// CPUs differ in how far they align a vector in memory, but each aligns its elements.
+pub fn memory_alignment(target: Target, ty: Type) -> u32 {
+    target.alignment_of(ty.element())
+}
 
-    /// ABIs differ in how far they align a vector in memory, but each aligns its elements.
-    fn memory_alignment(&self, ty: Type) -> u32 {
-        self.target.alignment_of(ty.element())
-    }
-
-    /// The value of type `to` that starts with the same bytes as `value`.
-    fn reinterpret(&self, builder: &Builder<'c>, value: Value<'c>, to: Type<'c>) -> Value<'c> {
-        let (from_bits, to_bits) = (value.ty().bits(), to.bits());
-        if from_bits == to_bits {
-            let is_half_vector = to.is_float() && to.element_bits() == 16 && to.lanes().is_some();
-            if is_half_vector && back_ends::loses_halves_cast_from_integers(self.target) {
-                let lanes = builder.bitcast(value, to.with_element(builder.int_type(16)));
-                return builder.bitcast(builder.freeze(lanes), to);
-            }
-            return builder.bitcast(value, to);
+/// The value of type `to` that starts with the same bytes as `value`.
+fn reinterpret<'c>(builder: &Builder<'c>, target: Target, value: Value<'c>, to: Type<'c>) -> Value<'c> {
+    let (from_bits, to_bits) = (value.ty().bits(), to.bits());
+    if from_bits == to_bits {
+        let is_half_vector = to.is_float() && to.element_bits() == 16 && to.lanes().is_some();
+        if is_half_vector && back_ends::loses_halves_cast_from_integers(target) {
+            let lanes = builder.bitcast(value, to.with_element(builder.int_type(16)));
+            return builder.bitcast(builder.freeze(lanes), to);
         }
-        if from_bits != 0 && to_bits != 0 && self.target.is_little_endian() {
-            let bits = builder.bitcast(value, builder.int_type(from_bits));
-            return self.reinterpret(builder, builder.resize(bits, builder.int_type(to_bits), false), to);
-        }
-        let larger = if self.target.size_of(to) > self.target.size_of(value.ty()) { to } else { value.ty() };
-        let slot = builder.alloca(larger);
-        builder.store(value, slot, 1);
-        builder.load(to, slot, 1)
+        return builder.bitcast(value, to);
     }
+    if from_bits != 0 && to_bits != 0 && target.is_little_endian() {
+        let bits = builder.bitcast(value, builder.int_type(from_bits));
+        return reinterpret(builder, target, builder.resize(bits, builder.int_type(to_bits), false), to);
+    }
+    let larger = if target.size_of(to) > target.size_of(value.ty()) { to } else { value.ty() };
+    let slot = builder.alloca(larger);
+    builder.store(value, slot, 1);
+    builder.load(to, slot, 1)
 }
 
 /// Whether `target` could pass a `source` as the IR type `passed`.

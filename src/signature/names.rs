@@ -35,6 +35,29 @@ const COMPUTING: Names = Names(
      async_work_group_* wait_group_events prefetch",
 );
 
+/// The builtins after which a work-item may see the writes of others. The atomics of OpenCL C 1.x order
+/// nothing, but they share their prefix with those that do.
+const SYNCHRONIZING: Names = Names(
+    "barrier work_group_* sub_group_* intel_sub_group_* *mem_fence atomic_* async_work_group_* wait_group_events
+     __*_pipe __*_pipe_2 __*_pipe_4 __enqueue_kernel_* enqueue_marker set_user_event_status __cmcl_*",
+);
+
+pub fn may_synchronize(name: &str) -> bool {
+    SYNCHRONIZING.contains(name)
+}
+
+/// What clang's instrumentation and its lowering of C and C++ call, from libraries that its driver links.
+const COMPILER_RUNTIMES: Names = Names(
+    "__ubsan_* __asan_* __hwasan_* __msan_* __tsan_* __lsan_* __dfsan_* __nsan_* __rtsan_* __tysan_* __memprof_*
+     __sanitizer_* __cfi_* __safestack_* __stack_chk_* __llvm_profile_* __llvm_gcov_* llvm_gcda_* llvm_gcov_*
+     __gcov_* __xray_* __cyg_profile_func_* mcount _mcount __fentry__ __cxa_* __atomic_* __sync_* __cpu_indicator_init
+     __mul*c3 __div*c3",
+);
+
+pub fn belongs_to_compiler(symbol: &str) -> bool {
+    COMPILER_RUNTIMES.contains(symbol)
+}
+
 pub fn belongs_to_runtime(name: &str) -> bool {
     RUNTIME.contains(name)
 }

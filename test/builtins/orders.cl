@@ -62,13 +62,13 @@ void misuse(atomic_int *p) {
 }
 
 // CHECK-LABEL: @fences(
-// IR: fence [[GROUP]]acq_rel
+// IR: fence [[GROUP]]seq_cst
 // IR-NEXT: fence [[GROUP]]acquire
 // IR-NEXT: fence [[GROUP]]release
 // IR-NEXT: fence [[DEVICE]]seq_cst
 // PTX-COUNT-3: membar.cta
 // PTX-NEXT: membar.gl
-// SPIRV: @__spirv_MemoryBarrier(i32 2, i32 2824)
+// SPIRV: @__spirv_MemoryBarrier(i32 2, i32 2832)
 // SPIRV-NEXT: @__spirv_MemoryBarrier(i32 2, i32 2818)
 // SPIRV-NEXT: @__spirv_MemoryBarrier(i32 2, i32 2820)
 // SPIRV-NEXT: @__spirv_MemoryBarrier(i32 1, i32 2832)

@@ -22,7 +22,7 @@ int main(int argc, char **argv) {
 
   for (Request request; fread(&request, sizeof request, 1, stdin);) {
     char name[32];
-    snprintf(name, sizeof name, "case_%lu", request.function);
+    snprintf(name, sizeof name, "case_%u", (unsigned)request.function);
     Function *function = (Function *)dlsym(library, name);
     if (!function) errx(1, "%s", dlerror());
 

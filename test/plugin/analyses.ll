@@ -4,6 +4,8 @@
 ; CHECK: Running analysis: CallGraphAnalysis
 ; CHECK-NOT: Invalidating
 ; CHECK-NOT: Running analysis: CallGraphAnalysis
-define spir_kernel void @k() {
+define void @k() {
   ret void
 }
+!opencl.kernels = !{!0}
+!0 = !{ptr @k}

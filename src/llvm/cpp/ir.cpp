@@ -2,6 +2,7 @@
 #include "glue.h"
 
 #include <llvm/ADT/TypeSwitch.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DiagnosticInfo.h>
@@ -142,10 +143,49 @@ void ocl_copy_call_attributes(LLVMValueRef FromFunction, LLVMValueRef ToCall) {
   unwrap<CallBase>(ToCall)->setAttributes(unwrap<Function>(FromFunction)->getAttributes());
 }
 
-void ocl_set_memory_effects(LLVMValueRef F, bool Reads, bool Writes) {
+LLVMValueRef ocl_new_alias(LLVMValueRef Target, LLVMValueRef Model) {
+  GlobalAlias *Alias = GlobalAlias::create(GlobalValue::ExternalLinkage, "", unwrap<GlobalValue>(Target));
+  Alias->setVisibility(unwrap<GlobalValue>(Model)->getVisibility());
+  Alias->setDSOLocal(unwrap<GlobalValue>(Model)->isDSOLocal());
+  return wrap(Alias);
+}
+
+bool ocl_constant_string(LLVMValueRef Pointer, Bytes *Text) {
+  StringRef Found;
+  bool IsString = getConstantStringInfo(unwrap(Pointer), Found);
+  *Text = toBytes(Found);
+  return IsString;
+}
+
+void ocl_move_before(LLVMValueRef Moved, LLVMValueRef Next) {
+  Instruction *Before = unwrap<Instruction>(Next);
+  unwrap<Instruction>(Moved)->moveBefore(*Before->getParent(), Before->getIterator());
+}
+
+bool ocl_is_ordered_access(LLVMValueRef V) {
+  return isStrongerThanMonotonic(
+      TypeSwitch<Value *, AtomicOrdering>(unwrap(V))
+          .Case<LoadInst, StoreInst, AtomicRMWInst>([](auto *Access) { return Access->getOrdering(); })
+          .Case([](AtomicCmpXchgInst *Exchange) { return Exchange->getMergedOrdering(); })
+          .Default([](Value *) { return AtomicOrdering::NotAtomic; }));
+}
+
+static MemoryEffects effectsOf(LLVMValueRef FunctionOrCall) {
+  auto *F = dyn_cast<Function>(unwrap(FunctionOrCall));
+  return F ? F->getMemoryEffects() : unwrap<CallBase>(FunctionOrCall)->getMemoryEffects();
+}
+
+bool ocl_may_read(LLVMValueRef FunctionOrCall) { return !effectsOf(FunctionOrCall).onlyWritesMemory(); }
+
+bool ocl_may_write(LLVMValueRef FunctionOrCall) { return !effectsOf(FunctionOrCall).onlyReadsMemory(); }
+
+void ocl_set_memory_effects(LLVMValueRef FunctionOrCall, bool Reads, bool Writes) {
   ModRefInfo None = ModRefInfo::NoModRef;
-  unwrap<Function>(F)->setMemoryEffects(
-      MemoryEffects((Reads ? ModRefInfo::Ref : None) | (Writes ? ModRefInfo::Mod : None)));
+  MemoryEffects Effects((Reads ? ModRefInfo::Ref : None) | (Writes ? ModRefInfo::Mod : None));
+  if (auto *F = dyn_cast<Function>(unwrap(FunctionOrCall)))
+    F->setMemoryEffects(Effects);
+  else
+    unwrap<CallBase>(FunctionOrCall)->setMemoryEffects(Effects);
 }
 
 LLVMValueRef ocl_invoke_to_call(LLVMValueRef Invoke) { return wrap(changeToCall(unwrap<InvokeInst>(Invoke))); }

@@ -2,13 +2,13 @@
 
 use std::ptr::null_mut;
 
-use inkwell::OptimizationLevel;
 use inkwell::context::ContextRef;
 use inkwell::llvm_sys::core::*;
 use inkwell::module::Module;
-use inkwell::targets::{CodeModel, RelocMode, Target, TargetTriple};
+use inkwell::targets::TargetTriple;
 
 use crate::llvm::ffi::{self, Bytes};
+use crate::llvm::target::target_machine;
 
 pub const HAS_MMX_TYPE: bool = cfg!(not(llvm_20));
 
@@ -38,15 +38,6 @@ pub fn parse_text<'c>(context: ContextRef<'c>, text: &[u8], name: &str) -> Resul
 
 /// The data layout of the host's back end for `triple`, if it has one.
 pub fn data_layout_for(triple: &str) -> Option<String> {
-    let triple = TargetTriple::create(triple);
-    let target = Target::from_triple(&triple).ok()?;
-    let machine = target.create_target_machine(
-        &triple,
-        "",
-        "",
-        OptimizationLevel::None,
-        RelocMode::Default,
-        CodeModel::Default,
-    )?;
+    let machine = target_machine(&TargetTriple::create(triple))?;
     Some(machine.get_target_data().get_data_layout().as_str().to_string_lossy().into_owned())
 }

@@ -78,7 +78,8 @@ fn copy(x: Site) -> Value {
                 let strided = stride.filter(|_| !is_local(&parameters[side])).map(|stride| index * stride);
                 builder.element_address(ty, x.value(side), strided.unwrap_or(index).value)
             });
-            builder.store(builder.load(ty, from, element.size()), to, element.size());
+            let alignment = x.alignment_of(element);
+            builder.store(builder.load(ty, from, alignment), to, alignment);
             let next = index + step;
             (vec![next.value], next.lt(count).value)
         })

@@ -51,11 +51,17 @@ impl Access {
     }
 
     /// The address and its alignment.
-    pub fn locate<'a>(&self, element: Scalar, offset: Expr<'a>, base: Value<'a>) -> (Value<'a>, u32) {
-        let (builder, element, stride) = (offset.builder, element.with_lanes(1), self.stride());
-        let address =
-            builder.element_address(element.ir_type(builder.context()), base, (offset * stride).value);
-        (address, if self.is_aligned { element.size() * stride } else { element.size() })
+    pub fn locate<'a>(
+        &self,
+        x: Site<'a>,
+        element: Scalar,
+        offset: Expr<'a>,
+        base: Value<'a>,
+    ) -> (Value<'a>, u32) {
+        let (builder, stride) = (x.builder, self.stride());
+        let ty = element.with_lanes(1).ir_type(builder.context());
+        let address = builder.element_address(ty, base, (offset * stride).value);
+        (address, x.alignment_of(element.with_lanes(if self.is_aligned { stride } else { 1 })))
     }
 }
 
@@ -75,7 +81,7 @@ pub fn stores(signature: &Signature) -> Option<SourceType> {
 fn load(x: Site) -> Expr {
     let access = Access::of(x);
     let stored = if access.converts { UShort.with_lanes(access.lanes) } else { x.result_type() };
-    let (address, alignment) = access.locate(stored.scalar, x[0], x.value(1));
+    let (address, alignment) = access.locate(x, stored.scalar, x[0], x.value(1));
     let loaded =
         Expr::new(x.builder, x.builder.load(stored.ir_type(x.builder.context()), address, alignment), stored);
     if access.converts { Codec::for_storage(x).decode(loaded) } else { loaded }
@@ -85,6 +91,6 @@ fn store(x: Site) {
     let access = Access::of(x);
     let stored =
         if access.converts { Codec::for_storage(x).encode(x[0], Rounding::of_name(x.name())) } else { x[0] };
-    let (address, alignment) = access.locate(stored.ty.scalar, x[1], x.value(2));
+    let (address, alignment) = access.locate(x, stored.ty.scalar, x[1], x.value(2));
     x.builder.store(stored.value, address, alignment);
 }

@@ -16,17 +16,18 @@ mod clspv;
 mod common;
 mod conversions;
 mod copies;
-mod cpu;
 mod expr;
 mod geometric;
 mod half;
 mod integer;
+mod kernel_bodies;
 mod math;
 mod memory;
 mod overload;
 mod relational;
 mod rounding;
 mod scalars;
+mod sharing;
 mod shuffle;
 mod site;
 mod table;
@@ -34,8 +35,8 @@ mod x86;
 
 use once_cell::sync::Lazy;
 
-use super::{Kind, Pass, PassInfo, Result, Run};
-use crate::llvm::Function;
+use super::{Kind, Pass, PassInfo, Result, Run, repairs};
+use crate::llvm::{Family, Function};
 use site::{MathMode, Platform};
 use table::{Builtin, Table};
 
@@ -80,7 +81,14 @@ struct Portable {
 
 impl Pass for Portable {
     fn run(&self, run: &Run) -> Result<bool> {
-        Ok(PORTABLE.run(run, Platform::of(run, self.math))? | cpu::repair(run))
+        let mut changed = PORTABLE.run(run, Platform::of(run, self.math))?;
+        changed |= repairs::apply(run)?;
+        changed |= run.target.family == Family::Cpu && kernel_bodies::compile_once(run.module);
+        Ok(changed)
+    }
+
+    fn defers_to_library(&self) -> bool {
+        self.math == MathMode::Auto
     }
 
     fn replaces(&self, declaration: Function, run: &Run) -> bool {

@@ -3,8 +3,10 @@
 use std::ops::Index;
 
 use super::expr::{Expr, Operand};
+use super::sharing::Usage;
 use crate::llvm::{Builder, Call, Effects, Family, FastMath, Target, Type, Value};
 use crate::passes::Run;
+use crate::signature::abi::memory_alignment;
 use crate::signature::{Numeric, Scalar, Signature, SourceType};
 
 /// The `math` option.
@@ -75,6 +77,9 @@ pub struct Site<'a> {
     pub signature: &'a Signature,
     pub result: &'a SourceType,
     pub arguments: &'a [Argument<'a>],
+    pub usage: Usage,
+    /// Whether the program passes scalars. A vector variant's `arguments` are wider all the same.
+    pub is_scalar: bool,
 }
 
 impl<'a> Index<usize> for Site<'a> {
@@ -124,7 +129,17 @@ impl<'a> Site<'a> {
 
     /// Writes `value` through the pointer that is argument `index`.
     pub fn store(self, index: usize, value: Expr<'a>) {
-        self.builder.store(value.value, self.value(index), value.ty.size());
+        self.builder.store(value.value, self.value(index), self.alignment_of(value.ty));
+    }
+
+    /// What a pointer to `ty` is sure to be aligned to. OpenCL promises the type's size, but on some CPUs
+    /// clang gives less. There the element's alignment costs nothing.
+    pub fn alignment_of(self, ty: Numeric) -> u32 {
+        if self.family() == Family::Cpu {
+            memory_alignment(self.platform.target, ty.ir_type(self.builder.context()))
+        } else {
+            ty.size()
+        }
     }
 
     /// What the user's `-cl-fast-relaxed-math` and its kin allow at this call.

@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use super::expr::Expr;
 use super::math::nvptx;
 use super::overload::Overloads;
+use super::sharing::{self, Usage};
 use super::site::{Argument, Platform, Site};
-use crate::llvm::{Builder, Call, Function, Value};
+use crate::llvm::{Builder, Call, Function, ModuleExt, Value};
 use crate::passes::calls::{Lowered, Verdict, replace_calls};
 use crate::passes::{Result, Run};
 use crate::signature::abi::SourceCall;
@@ -126,16 +127,27 @@ impl Table {
 
     /// The body of [`Pass::run`](crate::passes::Pass::run).
     pub fn run(&self, run: &Run, platform: Platform) -> Result<bool> {
+        let mut declarations = run.module.functions().filter(|function| function.is_declaration());
+        let has_work = declarations.any(|declaration| self.replaces(declaration, platform));
+        let usages = if has_work { sharing::survey(run.module) } else { HashMap::new() };
         replace_calls(
             run,
             |declaration| self.recognise(declaration, platform),
-            |rule, builder, call| rule.lower(builder, call, platform),
+            |rule, builder, call| {
+                rule.lower(builder, call, platform, usages.get(&call).copied().unwrap_or_default())
+            },
         )
     }
 }
 
 impl Rule {
-    pub fn lower<'c>(&self, builder: &Builder<'c>, call: Call<'c>, platform: Platform) -> Lowered<'c> {
+    pub fn lower<'c>(
+        &self,
+        builder: &Builder<'c>,
+        call: Call<'c>,
+        platform: Platform,
+        usage: Usage,
+    ) -> Lowered<'c> {
         let Self { signature, result, .. } = self;
         let source = SourceCall::new(call, signature, result, platform.target)
             .ok_or_else(|| format!("the signature {} does not fit that name", call.called_type()))?;
@@ -150,7 +162,10 @@ impl Rule {
         builder.forbid_reordering();
         let values = source.arguments(builder).into_iter().zip(&signature.parameters);
         let arguments: Vec<_> = values.map(|(value, ty)| Argument::new(builder, value, ty)).collect();
-        let site = Site { builder, call, platform, signature, result, arguments: &arguments };
+        let is_scalar =
+            signature.parameters.iter().filter_map(SourceType::as_numeric).all(|ty| !ty.is_vector());
+        let site =
+            Site { builder, call, platform, signature, result, arguments: &arguments, usage, is_scalar };
         let value = match self.lowering {
             Lowering::Number(lower) => Some(site.constant(site.result_type(), lower(site)).value),
             Lowering::Opaque(lower) => Some(lower(site)),

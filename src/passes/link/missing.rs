@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use super::library::Library;
 use super::uses::Uses;
 use super::{Link, POCL_PREFIX};
+use crate::device::kernels::describe;
 use crate::llvm::{Family, Function};
 use crate::passes::{Error, Result, Run};
 use crate::signature::{display_symbol, names, split_symbol};
@@ -26,7 +27,9 @@ pub fn may_stay_undefined(function: Function, link: &Link, run: &Run) -> bool {
     let target_provides = match run.target.family {
         // PoCL's `printf` formats floats with `snprintf`.
         Family::Cpu => {
-            names::is_libm(&symbol) || matches!(&*symbol, "snprintf" | "memcpy" | "memmove" | "memset")
+            names::is_libm(&symbol)
+                || names::belongs_to_compiler(&symbol)
+                || matches!(&*symbol, "snprintf" | "memcpy" | "memmove" | "memset")
         }
         Family::Spir => {
             names::is_builtin(name)
@@ -77,12 +80,15 @@ impl<'c> Missing<'c> {
             return Ok(Vec::new());
         }
         let exports = libraries.iter_mut().map(Library::exports).collect::<Result<Vec<_>>>()?.concat();
-        let describe = |(position, entry): (usize, &Entry<'c>)| {
+        let explain = |(position, entry): (usize, &Entry<'c>)| {
             let declaration = entry.in_program.map(Function::symbol);
-            let program_users = uses.users(declaration).iter().map(|user| display_symbol(&user.name()));
-            let users: Vec<_> = program_users.chain(entry.other_users.iter().cloned()).collect();
-            let mut message = format!("undefined function {}", display_symbol(&entry.symbol));
-            if display_symbol(&entry.symbol) != entry.symbol {
+            let program_users = uses.users(declaration).iter().map(|&user| describe(user));
+            let mut users: Vec<_> = program_users.chain(entry.other_users.iter().cloned()).collect();
+            // A kernel and its body have one name.
+            users.dedup();
+            let readable = declaration.map_or_else(|| display_symbol(&entry.symbol), describe);
+            let mut message = format!("undefined function {readable}");
+            if readable != entry.symbol {
                 message += &format!(" [{}]", entry.symbol);
             }
             message += &format!(", needed by {}", users[..users.len().min(SHOWN)].join(", "));
@@ -97,10 +103,21 @@ impl<'c> Missing<'c> {
             if !nearest.is_empty() {
                 message += &format!("; the libraries have {}", nearest.join(", "));
             }
+            if entry.in_program.is_some_and(may_be_inline) {
+                message +=
+                    "; if it is defined `inline`, clang leaves it out at -O0 unless given -fgnu89-inline";
+            }
             uses.error(declaration, message)
         };
-        Ok(self.entries.iter().enumerate().map(describe).collect())
+        Ok(self.entries.iter().enumerate().map(explain).collect())
     }
+}
+
+/// Nothing in the IR says that a declaration was `inline`. Clang marks every function `noinline` at -O0.
+fn may_be_inline(declaration: Function) -> bool {
+    !names::is_builtin(plain_name(&declaration.name()))
+        && !declaration.name().starts_with("_ZN")
+        && declaration.calls().any(|call| call.caller().has_flag("noinline"))
 }
 
 /// Overloads of `symbol` or, if it has none, functions with almost its name.

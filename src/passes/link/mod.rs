@@ -9,6 +9,7 @@
 mod address_casts;
 mod cache;
 mod compatibility;
+mod conventions;
 mod libclc;
 mod library;
 mod merge;
@@ -16,14 +17,15 @@ mod metadata;
 mod missing;
 mod piece;
 mod plan;
-mod repairs;
+mod printf;
 mod uses;
 
 use std::path::PathBuf;
 
 use wildmatch::WildMatch;
 
-use super::{Kind, Pass, PassInfo, Result, Run};
+use super::{Kind, Pass, PassInfo, Result, Run, repairs};
+use crate::device::kernels::is_device_code;
 use crate::llvm::Family;
 use library::Library;
 use plan::Plan;
@@ -54,7 +56,6 @@ pub const INFO: PassInfo = PassInfo {
 
 /// PoCL puts this before the names of its builtins, to keep them apart from the C library's.
 const POCL_PREFIX: &str = "_cl_";
-const DEVICE_PRINTF: &str = "_cl_printf";
 
 struct Link {
     libraries: Vec<PathBuf>,
@@ -69,14 +70,19 @@ impl Pass for Link {
         let default = if self.libraries.is_empty() { libclc::library_for(run)? } else { None };
         let open = |path: &PathBuf| Library::open(path, self.use_cache);
         let mut libraries = self.libraries.iter().chain(&default).map(open).collect::<Result<Vec<_>>>()?;
+        let is_opencl = is_device_code(run.module);
+        let mut changed = self.device_printf && repairs::unmangle_printf(run.module);
         let plan = Plan::make(self, run, &mut libraries)?;
 
-        let mut changed = merge::merge(run.module, plan)?;
+        changed |= merge::merge(run.module, plan)?;
+        changed |= conventions::name_unnamed_functions(run.module);
+        changed |= run.target.family != Family::Spir && conventions::replace_spir_convention(run.module);
+        changed |= conventions::match_calls_to_callees(run.module);
+        changed |= printf::remove_marker_call(run.module);
+        changed |= is_opencl && repairs::apply(run)?;
+        changed |= self.device_printf && printf::rename(run.module);
+        // After the repairs, because inlining would spread a false `noalias`.
         changed |= address_casts::resolve(run)?;
-        changed |= repairs::name_unnamed_functions(run.module);
-        changed |= run.target.family != Family::Spir && repairs::replace_spir_convention(run.module);
-        changed |= repairs::match_calls_to_callees(run.module);
-        changed |= self.device_printf && repairs::rename_printf(run.module);
         Ok(changed)
     }
 

@@ -7,7 +7,7 @@ use crate::types::{Lane, Scalar, Ty};
 
 /// The driver passes this many buffers to each case.
 pub const BUFFERS: usize = 6;
-const INPUT_NAMES: [&str; 4] = ["a", "b", "c", "d"];
+pub const INPUT_NAMES: [&str; 4] = ["a", "b", "c", "d"];
 const OUTPUT_NAMES: [&str; 2] = ["r", "s"];
 
 type Reference = dyn Fn(&[&[Lane]]) -> Vec<Expect> + Send + Sync;

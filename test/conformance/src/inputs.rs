@@ -59,7 +59,7 @@ fn combinations(lists: &[Vec<Lane>], limit: usize, rng: &mut Rng) -> Vec<Vec<Lan
 }
 
 /// The most telling come first.
-fn edges(scalar: Scalar) -> Vec<Lane> {
+pub fn edges(scalar: Scalar) -> Vec<Lane> {
     let mut all = Vec::new();
     if scalar.is_float() {
         let bits = |value: f64| scalar.float(value).bits;

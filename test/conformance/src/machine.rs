@@ -31,10 +31,45 @@ const MACHINES: &[Machine] = &[
     },
 ];
 
+const CROSS_MACHINES: &[Machine] = &[
+    // Debian's baseline, with neither NEON nor a fused multiply-add.
+    Machine {
+        name: "armv7",
+        flags: &["--target=arm-linux-gnueabihf", "-march=armv7-a", "-mfpu=vfpv3-d16", "-Xclang", "-cl-ext=+all"],
+        launcher: &["qemu-arm", "-L", "/usr/arm-linux-gnueabihf"],
+    },
+    Machine {
+        name: "cortex-a15",
+        flags: &["--target=arm-linux-gnueabihf", "-mcpu=cortex-a15", "-Xclang", "-cl-ext=+all"],
+        launcher: &["qemu-arm", "-L", "/usr/arm-linux-gnueabihf"],
+    },
+    Machine {
+        name: "riscv64",
+        flags: &["--target=riscv64-linux-gnu", "-Xclang", "-cl-ext=+all"],
+        launcher: &["qemu-riscv64", "-L", "/usr/riscv64-linux-gnu"],
+    },
+    Machine {
+        name: "power8",
+        flags: &["--target=powerpc64le-linux-gnu", "-Xclang", "-cl-ext=+all"],
+        launcher: &["qemu-ppc64le", "-L", "/usr/powerpc64le-linux-gnu"],
+    },
+    Machine {
+        name: "power9",
+        flags: &["--target=powerpc64le-linux-gnu", "-mcpu=pwr9", "-Xclang", "-cl-ext=+all"],
+        launcher: &["qemu-ppc64le", "-cpu", "power9", "-L", "/usr/powerpc64le-linux-gnu"],
+    },
+    Machine {
+        name: "mips64el",
+        flags: &["--target=mips64el-linux-gnuabi64", "-Xclang", "-cl-ext=+all"],
+        launcher: &["qemu-mips64el", "-L", "/usr/mips64el-linux-gnuabi64"],
+    },
+];
+
 impl Machine {
     /// Those that this computer can run.
-    pub fn available() -> impl Iterator<Item = &'static Self> {
-        MACHINES.iter().filter(|machine| match machine.name {
+    pub fn available(cross: bool) -> impl Iterator<Item = &'static Self> {
+        let machines = if cross { CROSS_MACHINES } else { MACHINES };
+        machines.iter().filter(|machine| match machine.name {
             "haswell" => is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma"),
             "avx512" => is_x86_feature_detected!("avx512vl"),
             _ => true,

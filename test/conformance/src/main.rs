@@ -3,6 +3,7 @@
 
 mod batch;
 mod case;
+mod composed;
 mod expect;
 mod families;
 mod inputs;
@@ -25,8 +26,10 @@ const USAGE: &str = "\
 usage: scripts/conformance [MAJOR] [OPTION...] [FILTER...]
 
 A filter is a family, or the start of a case such as 'sin(' or 'pow(float4'. With none, all run.
+The family 'composed' is random expressions of the others' builtins.
   --sample N   Only about N widths of each builtin and element type, each on two configurations
   --on TEXT    Only configurations whose names contain TEXT, such as haswell-O2, aarch64 or O0
+  --cross      The CPUs of scripts/cross, in place of x86-64 and AArch64
   --values N   Random operands per case (default 1024)
   --seed N     Picks other cases and operands
   --keep DIR   Leaves the sources and libraries there
@@ -39,6 +42,7 @@ pub struct Options {
     plugin: PathBuf,
     sample: Option<f64>,
     on: String,
+    cross: bool,
     values: usize,
     seed: u64,
     keep: Option<PathBuf>,
@@ -56,6 +60,7 @@ fn parse_options() -> Result<Options> {
         plugin: arguments.value_from_str("--plugin")?,
         sample: arguments.opt_value_from_str("--sample")?,
         on: arguments.opt_value_from_str("--on")?.unwrap_or_default(),
+        cross: arguments.contains("--cross"),
         values: arguments.opt_value_from_str("--values")?.unwrap_or(1024),
         seed: arguments.opt_value_from_str("--seed")?.unwrap_or(0),
         keep: arguments.opt_value_from_str("--keep")?,
@@ -68,8 +73,10 @@ fn parse_options() -> Result<Options> {
 fn select(options: &Options) -> Result<Vec<Case>> {
     let mut groups = BTreeMap::<_, Vec<_>>::new();
     let mut unused: Vec<_> = options.filters.iter().collect();
-    for (family, cases) in families::ALL {
-        for case in cases() {
+    let composed = composed::cases(if options.sample.is_some() { 300 } else { 3000 }, options.seed);
+    let listed = families::ALL.iter().map(|&(family, cases)| (family, cases()));
+    for (family, cases) in listed.chain([("composed", composed)]) {
+        for case in cases {
             let matches = |filter: &String| filter == family || case.to_string().starts_with(filter);
             unused.retain(|filter| !matches(filter));
             if options.filters.is_empty() || options.filters.iter().any(matches) {
@@ -98,11 +105,11 @@ fn main() -> Result<()> {
     let folder = options.keep.as_deref().unwrap_or(scratch.path());
     std::fs::create_dir_all(folder)?;
 
-    let on_each = |level| Machine::available().map(move |machine| Configuration { machine, level });
+    let on_each = |level| Machine::available(options.cross).map(move |machine| Configuration { machine, level });
     let mut configurations: Vec<_> = on_each("-O0").chain(on_each("-O2")).collect();
     configurations.retain(|configuration| configuration.to_string().contains(&options.on));
     ensure!(!configurations.is_empty(), "no configuration's name contains '{}'", options.on);
-    for machine in Machine::available() {
+    for machine in Machine::available(options.cross) {
         if configurations.iter().any(|configuration| configuration.machine.name == machine.name) {
             machine.build_driver(folder)?;
         }

@@ -2,8 +2,8 @@
 
 use inkwell::module::Module;
 
+use crate::device::kernels::SPIR_KERNELS;
 use crate::llvm::{ModuleExt, Node, legacy};
-use crate::passes::kernels::SPIR_KERNELS;
 
 /// Attachments that mean something else to LLVM.
 const RESERVED: [&str; 3] = ["dbg", "prof", "kcfi_type"];

@@ -63,7 +63,8 @@ pub const BUILTINS: &[Builtin] = &[
         |x| object(x).store(x.constant(FLAG, 0)),
     ),
     // Each fence covers all memory, whatever its flags say.
-    Builtin::effect("mem_fence", flags, |x| fence(x, AcquireRelease, Scope::WorkGroup)),
+    // `mem_fence` keeps even a load behind a store, which no weaker order does.
+    Builtin::effect("mem_fence", flags, |x| fence(x, SequentiallyConsistent, Scope::WorkGroup)),
     Builtin::effect("read_mem_fence", flags, |x| fence(x, Acquire, Scope::WorkGroup)),
     Builtin::effect("write_mem_fence", flags, |x| fence(x, Release, Scope::WorkGroup)),
     Builtin::effect("atomic_work_item_fence", flags_order_and_scope, |x| {
@@ -171,7 +172,7 @@ fn update(object: Object) -> Expr {
 
 fn compare_exchange(x: Site) -> Expr {
     let (new, slot) = (x[2], x.value(1));
-    let expected = new.with(x.builder.load(new.value.ty(), slot, new.ty.size()));
+    let expected = new.with(x.builder.load(new.value.ty(), slot, x.alignment_of(new.ty)));
     let [old, succeeded] = object(x).compare_exchange(expected, new, order_argument(x, 4));
     // After a success, another work-item may already own the memory that held `expected`.
     x.builder.if_then((!succeeded).value, &[], || {

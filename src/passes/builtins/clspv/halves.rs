@@ -59,7 +59,7 @@ fn load_from_words(x: Site) -> Expr {
 fn load(x: Site, f16_storage: bool) -> Expr {
     let access = Access::of(x);
     if access.lanes.is_multiple_of(2) {
-        let (address, alignment) = access.locate(HALF.scalar, x[0], x.value(1));
+        let (address, alignment) = access.locate(x, HALF.scalar, x[0], x.value(1));
         return unpack(x, read(x, UInt.with_lanes(access.lanes / 2), address, alignment));
     }
     Expr::gather(places(x, 0, f16_storage).map(|place| match place {
@@ -77,7 +77,7 @@ fn store(x: Site, f16_storage: bool) {
     let access = Access::of(x);
     if access.lanes.is_multiple_of(2) {
         let words = pack(x, exact);
-        let (address, alignment) = access.locate(HALF.scalar, x[1], x.value(2));
+        let (address, alignment) = access.locate(x, HALF.scalar, x[1], x.value(2));
         x.builder.store(words.value, address, alignment);
         return;
     }

@@ -16,6 +16,7 @@ mod synchronization;
 
 use once_cell::sync::Lazy;
 
+use super::sharing::Usage;
 use super::site::{MathMode, Platform};
 use super::table::{Builtin, Rule, Table};
 use super::{PORTABLE, memory};
@@ -61,7 +62,7 @@ impl Pass for Clspv {
         replace_calls(
             run,
             |declaration| self.recognise(declaration, platform),
-            |rule, builder, call| rule.lower(builder, call, platform),
+            |rule, builder, call| rule.lower(builder, call, platform, Usage::default()),
         )
     }
 

@@ -30,14 +30,8 @@ impl<'a> Expr<'a> {
     /// The vector of these scalars, of which there is at least one.
     pub fn gather(scalars: impl IntoIterator<Item = Self>) -> Self {
         let scalars: Vec<_> = scalars.into_iter().collect();
-        let (first, count) = (scalars[0], scalars.len() as u32);
-        if count == 1 {
-            return first;
-        }
-        let insert = |vector, (scalar, index): (&Self, _)| {
-            first.builder.insert_lane(vector, scalar.value, first.builder.i32(index))
-        };
-        first.with_lanes(count, scalars.iter().zip(0..).fold(first.value.ty().vector(count).poison(), insert))
+        let values: Vec<_> = scalars.iter().map(|scalar| scalar.value).collect();
+        scalars[0].with_lanes(values.len() as u32, scalars[0].builder.gather(&values))
     }
 
     /// Picks `lanes` from this vector and `second`, laid end to end.

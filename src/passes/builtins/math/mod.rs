@@ -14,12 +14,12 @@ mod overload;
 mod pair;
 mod power;
 mod remainder;
-mod sharing;
 mod special;
 mod trigonometry;
 
 use super::expr::Expr;
 use super::rounding::Rounding::{Down, NearestEven, TowardZero, Up};
+use super::sharing::expand;
 use super::site::{Platform, Site};
 use super::table::Builtin;
 use crate::llvm::{self, Family, FastMath};
@@ -28,7 +28,6 @@ use crate::signature::{Scalar, Signature};
 use arc::Unit;
 use mode::{Accuracy, Mode};
 use overload::*;
-use sharing::expand;
 use trigonometry::Angle;
 
 pub const FAMILIES: &[&[Builtin]] = &[EXACT, ALGEBRAIC, COMMON, UNCOMMON, nvptx::LIBDEVICE];
@@ -181,12 +180,15 @@ fn two_results<'a>(site: Site<'a>, (first, second): (Expr<'a>, Expr<'a>)) -> Exp
     narrow(first)
 }
 
-/// Lets a GPU use its estimates for the `native_` functions. A CPU's are wrong at zero and infinity.
+/// Lets a GPU use its estimates for the `native_` functions. A CPU's are wrong at zero and infinity. Under
+/// relaxed math it would use them for `sqrt` and `rsqrt` too, whose limits the specification does not relax.
 fn estimated<'a>(site: Site<'a>, formula: impl FnOnce() -> Expr<'a>) -> Expr<'a> {
+    const ESTIMATES: FastMath = FastMath::APPROXIMATE.with(FastMath::RECIPROCAL);
     site.relaxed(|| {
-        if site.name().starts_with("native_") && site.family() != Family::Cpu {
-            site.builder
-                .set_fast_math(site.fast_math().with(FastMath::APPROXIMATE).with(FastMath::RECIPROCAL));
+        if site.family() == Family::Cpu && !mode::is_rough(site.name()) {
+            site.builder.set_fast_math(site.fast_math().without(ESTIMATES.with(FastMath::REASSOCIATE)));
+        } else if site.family() != Family::Cpu && site.name().starts_with("native_") {
+            site.builder.set_fast_math(site.fast_math().with(ESTIMATES));
         }
         formula()
     })

@@ -17,8 +17,10 @@ pub enum Accuracy {
 #[derive(Clone, Copy, Debug)]
 pub struct Mode {
     pub accuracy: Accuracy,
-    /// Whether the hardware has a fused multiply-add.
+    /// Whether the hardware has a fused multiply-add. Even then, only `llvm.fma` is sure to use it.
     pub fused: bool,
+    /// Whether a branch would cost more than it saves, by keeping a loop from being vectorised.
+    pub branch_free: bool,
     /// Whether no operand or result is infinite or NaN.
     pub finite: bool,
     /// Whether a subnormal operand must count as more than zero.
@@ -36,12 +38,11 @@ impl Mode {
         } else {
             Accuracy::Full
         };
-        let is_always_fused = matches!(site.platform.target.architecture, "aarch64" | "aarch64_be" | "s390x");
+        let is_soft_double = site.builder.has_feature("f") && !site.builder.has_feature("d");
         Self {
             accuracy,
-            fused: is_always_fused
-                || site.family() != Family::Cpu
-                || ["fma", "fma4", "d", "vfp4", "vsx"].into_iter().any(|name| site.builder.has_feature(name)),
+            fused: has_fused_multiply_add(site, scalar),
+            branch_free: site.is_scalar && !is_soft_double,
             finite: flags.allows(FastMath::NO_NANS.with(FastMath::NO_INFINITIES)),
             subnormals: !is_rough,
         }
@@ -51,6 +52,15 @@ impl Mode {
     pub fn inner(self) -> Self {
         Self { finite: false, accuracy: self.accuracy.max(Accuracy::Relaxed), ..self }
     }
+}
+
+/// Halves are computed as floats.
+fn has_fused_multiply_add(site: Site, scalar: Scalar) -> bool {
+    let has_any = |features: &[&str]| features.iter().any(|feature| site.builder.has_feature(feature));
+    site.family() != Family::Cpu
+        || matches!(site.platform.target.architecture, "aarch64" | "aarch64_be" | "s390x")
+        || has_any(&["fma", "fma4", "d", "vfp4", "vfp4d16", "vsx"])
+        || scalar != Scalar::Double && has_any(&["f", "vfp4d16sp"])
 }
 
 /// Whether `name` is a variant that trades accuracy for speed.

@@ -25,10 +25,17 @@ pub fn is_large(x: Expr) -> Expr {
     x.abs().gt(2f64.powi(if x.is_double() { 20 } else { 16 }))
 }
 
-/// Cody and Waite's reduction, for a `size` that is not large.
+/// `size - count * π/2` by Cody and Waite's method, for a `size` that is not large: π/2 is subtracted in
+/// parts, each too small to disturb what the one before left.
+///
+/// The parts for `double` are so short that their products with `count` are exact. Those for `float` have all
+/// 24 bits, so each step must be fused. Without that instruction, a `float` is reduced as a `double`.
 fn subtract_quarters<'a>(size: Expr<'a>, count: Expr<'a>, mode: Mode) -> Expr<'a> {
-    if size.is_double() || mode.fused {
+    if size.is_double() {
         return QUARTER_TURN.subtract(size, count);
+    }
+    if mode.fused {
+        return QUARTER_TURN.float.iter().fold(size, |rest, &part| count.fused(size.like(-part), rest));
     }
     let (count, parts) = (count.convert(Double), QUARTER_TURN.double);
     count.mul_add(-parts[1] - parts[2], count.mul_add(-parts[0], size.convert(Double))).convert(Float)
@@ -59,8 +66,7 @@ fn reduce(size: Expr, mode: Mode) -> Reduced {
     if size.is_double() || mode.accuracy != Accuracy::Full {
         return reduce_moderate(size, mode);
     }
-    if !size.ty.is_vector() {
-        // A branch would keep a loop from being vectorised.
+    if mode.branch_free {
         return reduce_any(size);
     }
     let (usual, is_large) = (reduce_moderate(size, mode), is_large(size));

@@ -365,8 +365,7 @@ fn rough(ty: Ty) -> Vec<Case> {
 
 /// Relaxed math frees infinities, NaN and the sign of zero everywhere, and the accuracy of some `float` functions.
 fn relaxed(case: Case) -> Case {
-    const LOOSER: &str =
-        "cos exp exp2 exp10 pow pow_constant pow_extreme pown powr sin sincos tan sqrt rsqrt";
+    const LOOSER: &str = "cos exp exp2 exp10 pow pow_constant pow_extreme pown powr sin sincos tan";
     let (name, strict) = (case.name.clone(), case.reference);
     let is_looser = case.inputs[0].scalar == Scalar::Float && LOOSER.split(' ').any(|other| other == name);
     let (lanes, limit) =
@@ -374,11 +373,8 @@ fn relaxed(case: Case) -> Case {
     let reference = move |x: &[&[Lane]]| {
         let relax = |(lane, expect): (usize, Expect)| {
             let operands = Vec::from_iter(x.iter().map(|operand| operand[lane % lanes % operand.len()]));
-            let is_subnormal = |x: &Lane| x.scalar == Scalar::Float && (x.f64() as f32).is_subnormal();
             match expect {
                 _ if operands.iter().any(|x| !x.real().is_finite() || x.real().is_zero()) => Expect::Any,
-                // An estimated root takes them for zero.
-                _ if name.ends_with("sqrt") && operands.iter().any(is_subnormal) => Expect::Any,
                 Expect::Exactly(value) if !value.is_finite() => Expect::Any,
                 Expect::Exactly(0.0) => Expect::Absolute(0.0, 0.0),
                 Expect::Ulps(truth, _) if truth.is_zero() => Expect::Absolute(0.0, 0.0),
@@ -396,6 +392,18 @@ fn relaxed(case: Case) -> Case {
     Case { reference: Box::new(reference), flags: RELAXED, ..case }
 }
 
+/// Under relaxed math a back end may estimate the program's own divisions, within 2.5 ULP in these domains.
+fn relaxed_divisions(ty: Ty) -> [Case; 2] {
+    let within = |x: Lane, exponent: i32| (2f64.powi(-exponent)..=2f64.powi(exponent)).contains(&x.f64().abs());
+    let quotient = Case::lanewise("divide", &[ty, ty], ty, move |x| {
+        if within(x[0], 62) && within(x[1], 62) { Expect::Ulps(x[0].real() / x[1].real(), 2.5) } else { Expect::Any }
+    });
+    let reciprocal = Case::lanewise("reciprocal", &[ty], ty, move |x| {
+        if within(x[0], 126) { Expect::Ulps(x[0].real().recip(), 2.5) } else { Expect::Any }
+    });
+    [quotient.code("r = a / b;").flags(RELAXED), reciprocal.code("r = 1 / a;").flags(RELAXED)]
+}
+
 pub fn cases() -> Vec<Case> {
     let mut cases = Vec::new();
     for ty in FLOATS.into_iter().flat_map(|scalar| WIDTHS.map(|lanes| scalar.vector(lanes))) {
@@ -403,8 +411,9 @@ pub fn cases() -> Vec<Case> {
         cases.extend(strict());
         if ty.scalar == Scalar::Float {
             cases.extend(rough(ty));
+            cases.extend(relaxed_divisions(ty));
         }
-        if ty.scalar != Scalar::Half && [1, 8].contains(&ty.lanes) {
+        if ty.scalar != Scalar::Half && [1, 4, 8].contains(&ty.lanes) {
             cases.extend(
                 strict()
                     .filter(|case| case.flags.is_empty() && case.name != "nan" && !case.name.contains("_of_"))

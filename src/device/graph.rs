@@ -23,6 +23,25 @@ impl Graph {
         reached
     }
 
+    pub fn reversed(&self) -> Self {
+        let mut predecessors = vec![Vec::new(); self.successors.len()];
+        for (node, successors) in self.successors.iter().enumerate() {
+            successors.iter().for_each(|&successor| predecessors[successor].push(node));
+        }
+        Self { successors: predecessors }
+    }
+
+    /// For each node, whether it leads back to itself.
+    pub fn on_cycles(&self) -> Vec<bool> {
+        let mut is_on_cycle = vec![false; self.successors.len()];
+        for component in tarjan(&self.successors, &Vec::from_iter(0..self.successors.len())) {
+            if self.is_cycle(&component) {
+                component.into_iter().for_each(|node| is_on_cycle[node] = true);
+            }
+        }
+        is_on_cycle
+    }
+
     pub fn is_cycle(&self, component: &[usize]) -> bool {
         component.len() > 1 || self.successors[component[0]].contains(&component[0])
     }
@@ -103,7 +122,11 @@ mod tests {
             for (from, to) in (0..size).flat_map(|from| (0..size).map(move |to| (from, to))) {
                 let (there, back) = (graph.reached_from([from])[to], graph.reached_from([to])[from]);
                 assert_eq!(position(from) == position(to), there && back);
+                assert_eq!(graph.reversed().reached_from([to])[from], there);
                 assert!(!there || position(from) <= position(to));
+            }
+            for (node, is_on_cycle) in graph.on_cycles().into_iter().enumerate() {
+                assert_eq!(graph.reached_from(graph.successors[node].clone())[node], is_on_cycle);
             }
             assert_eq!(graph.components_in_order(&components.concat()), components);
         }

@@ -5,8 +5,8 @@
 // CHECK: define {{(dso_local )?}}void @inner(
 // CHECK-NOT: @outer
 
-// RUN: %lower x86_64-linux-gnu | FileCheck %s --check-prefix=X86
-// X86: spir_kernel void @inner(
+// RUN: %lower x86_64-linux-gnu | FileCheck %s --check-prefix=X86 --implicit-check-not=spir_kernel
+// X86: !opencl.kernels = !{!{{[0-9]+}}, !{{[0-9]+}}}
 
 kernel void inner(global int *p) { *p = abs(*p); }
 kernel void outer(global int *p) { inner(p); }

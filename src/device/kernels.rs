@@ -1,10 +1,15 @@
-//! Recognises kernels, and the modules that hold device code.
+//! Kernels and their parameters, and the modules that hold device code.
+//!
+//! A kernel has one IR parameter for each of its source's, on every target. From LLVM 21 on, clang puts its
+//! code in a second function, its body, which other kernels call. That one has the target's C convention,
+//! which may split or coerce a parameter, although it carries a copy of the kernel's metadata.
 
 use std::collections::HashSet;
 
 use inkwell::module::Module;
 
 use crate::llvm::{Convention, Family, Function, ModuleExt, Node, Symbol, SymbolKind, Target, Value};
+use crate::signature::{Space, display_symbol, split_symbol};
 
 pub const SPIR_KERNELS: &str = "opencl.kernels";
 /// Named metadata that marks kernels, beside their calling conventions.
@@ -24,9 +29,60 @@ pub fn kernels<'c>(module: &Module<'c>) -> Vec<Function<'c>> {
     module.functions().filter(|function| !function.is_declaration()).filter(is_kernel).collect()
 }
 
-/// Newer clangs, and the SPIR-V translator, put a kernel's body in a function of its own.
+/// What clang, and `pocl-link` for the SPIR-V translator, put before a kernel's name to name its body.
+const BODY_PREFIXES: [&str; 2] = [CLANG_BODY_PREFIX, "_spirv_wrapped_"];
+pub const CLANG_BODY_PREFIX: &str = "__clang_ocl_kern_imp_";
+
+/// The name of the kernel whose body this is. LLVM puts a suffix after a dot on the names of copies.
+fn name_of_kernel(body: Function) -> Option<String> {
+    let symbol = body.name();
+    let name = BODY_PREFIXES.iter().find_map(|prefix| split_symbol(&symbol).0.strip_prefix(prefix))?;
+    name.split('.').next().map(str::to_owned)
+}
+
 pub fn is_kernel_body(function: Function) -> bool {
-    ["__clang_ocl_kern_imp_", "_spirv_wrapped_"].iter().any(|prefix| function.name().contains(prefix))
+    name_of_kernel(function).is_some()
+}
+
+pub fn is_body_of(body: Function, kernel: Function) -> bool {
+    name_of_kernel(body).is_some_and(|name| name == kernel.name())
+}
+
+/// A kernel's parameter.
+pub struct Parameter<'c> {
+    pub value: Value<'c>,
+    /// What it points into. One that is passed by value is private.
+    pub space: Space,
+}
+
+/// None for a function that is not a kernel of OpenCL C.
+pub fn parameters(kernel: Function) -> Option<Vec<Parameter>> {
+    let spaces = kernel.attachment("kernel_arg_addr_space")?.operands();
+    if is_kernel_body(kernel) || spaces.len() != kernel.parameters().count() {
+        return None;
+    }
+    let mut parameters = Vec::new();
+    for (value, number) in kernel.parameters().zip(spaces) {
+        // The metadata has SPIR's numbers on every target.
+        let space = match number.as_int()? {
+            0 => Space::Private,
+            2 => Space::Constant,
+            3 => Space::Local,
+            _ => Space::Global,
+        };
+        parameters.push(Parameter { value, space });
+    }
+    Some(parameters)
+}
+
+/// A symbol as its author knows it: `kernel blur`, or `Tree::depth(int)`.
+pub fn describe(symbol: Symbol) -> String {
+    let function = symbol.as_function();
+    match function.and_then(name_of_kernel) {
+        Some(name) => format!("kernel {name}"),
+        None if function.and_then(parameters).is_some() => format!("kernel {}", symbol.name()),
+        None => display_symbol(&symbol.name()),
+    }
 }
 
 /// Whether this is a `local` variable. On a CPU, only its lack of an initial value tells.

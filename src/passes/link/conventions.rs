@@ -1,10 +1,10 @@
-//! Makes the linked module consistent. Each repair returns whether it changed anything.
+//! Makes the names and calling conventions of a linked module agree. Each function returns
+//! whether it changed anything.
 
 use inkwell::module::Module;
 
-use super::DEVICE_PRINTF;
+use crate::device::kernels::kernels;
 use crate::llvm::{Convention, Function, ModuleExt};
-use crate::passes::kernels::kernels;
 
 /// SPIR-V kernels cannot call each other, so its translator moves each kernel's body, with its
 /// debug info, into an unnamed function.
@@ -57,16 +57,4 @@ pub fn match_calls_to_callees(module: &Module) -> bool {
         }
     }
     changed
-}
-
-pub fn rename_printf(module: &Module) -> bool {
-    let Some(printf) = module.symbol("printf") else { return false };
-    match module.symbol(DEVICE_PRINTF) {
-        // The calls that are left come from that definition, and mean the C library's.
-        Some(renamed) if !renamed.is_declaration() => return false,
-        Some(renamed) => renamed.merge_into(printf),
-        None => {}
-    }
-    printf.set_name(DEVICE_PRINTF);
-    true
 }

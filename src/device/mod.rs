@@ -1,0 +1,9 @@
+//! What the passes share to read device code. Nothing here changes a module.
+
+pub mod call_graph;
+pub mod graph;
+pub mod kernels;
+pub mod origin;
+pub mod pointer_uses;
+pub mod printf_format;
+pub mod synchronization;

@@ -1,0 +1,23 @@
+//! Clang gives `inline` C99's meaning, under which some other file must define the function. OpenCL
+//! programs have no such file, and drivers take them all the same.
+
+use inkwell::module::{Linkage, Module};
+
+use crate::llvm::ModuleExt;
+
+pub fn keep_definitions(module: &Module) -> bool {
+    let mut changed = false;
+    for function in module.definitions() {
+        match function.global().get_linkage() {
+            // LLVM would drop the body, and leave undefined each call that it chose not to inline.
+            Linkage::AvailableExternally => function.internalize(),
+            // With `-fgnu89-inline`, every file that includes the function defines it.
+            Linkage::External if function.has_flag("inlinehint") => {
+                function.global().set_linkage(Linkage::WeakODR)
+            }
+            _ => continue,
+        }
+        changed = true;
+    }
+    changed
+}

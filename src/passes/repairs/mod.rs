@@ -1,0 +1,36 @@
+//! Where clang's IR promises less than OpenCL C does.
+//!
+//! These must be repaired before LLVM optimises. A pipeline may have only one of
+//! `replace-opencl-builtin` and `pocl-link`, so both run them, and a second run changes nothing.
+//! Each repair returns whether it changed the module.
+
+mod division;
+mod inline_functions;
+mod kernel_convention;
+mod printf;
+mod relaxed_division;
+mod shared_memory;
+mod work_item_queries;
+
+pub use printf::unmangle_printf;
+
+use super::{Result, Run};
+use crate::llvm::Family;
+
+pub fn apply(run: &Run) -> Result<bool> {
+    let mut changed = inline_functions::keep_definitions(run.module);
+    changed |= shared_memory::drop_false_noalias(run.module);
+    if matches!(run.target.family, Family::Cpu | Family::Amdgpu) {
+        changed |= shared_memory::widen_effects_of_atomics(run.module);
+    }
+    if run.target.family == Family::Cpu {
+        changed |= kernel_convention::make_kernels_callable(run.module);
+        changed |= shared_memory::keep_variables_shared(run.module);
+        changed |= work_item_queries::admit_reads(run.module);
+        changed |= division::guard_divisors(run.module);
+        changed |= relaxed_division::forbid_estimates(run.module);
+        changed |= unmangle_printf(run.module);
+        changed |= printf::translate_calls(run)?;
+    }
+    Ok(changed)
+}

@@ -1,0 +1,24 @@
+//! Under relaxed math, back ends turn a division into an estimate and one step of Newton's method. On x86
+//! that is further off than the 2.5 ULP which OpenCL allows.
+
+use inkwell::module::Module;
+
+use crate::llvm::{FastMath, Function, ModuleExt, Opcode, Value};
+
+const ESTIMATES: &str = "reciprocal-estimates";
+
+/// Every function gets the attribute, since any may inline a division. A user's own `-mrecip` stands.
+pub fn forbid_estimates(module: &Module) -> bool {
+    let is_relaxed_division = |instruction: Value| {
+        instruction.opcode() == Some(Opcode::LLVMFDiv) && instruction.fast_math().allows(FastMath::RECIPROCAL)
+    };
+    if !module.definitions().flat_map(Function::instructions).any(is_relaxed_division) {
+        return false;
+    }
+    let mut changed = false;
+    for function in module.definitions().filter(|function| function.string_attribute(ESTIMATES).is_none()) {
+        function.set_string_attribute(ESTIMATES, "!div,!vec-div");
+        changed = true;
+    }
+    changed
+}
