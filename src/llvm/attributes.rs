@@ -76,7 +76,27 @@ fn flag(holder: Value, name: &str) -> Attribute {
     holder.ty().context().create_enum_attribute(AttributeKind::named(name).0, 0)
 }
 
+/// The attributes that decide which instructions a function may use, and how it takes vectors.
+const TARGET_ATTRIBUTES: [&str; 7] = [
+    "target-cpu",
+    "target-features",
+    "tune-cpu",
+    "denormal-fp-math",
+    "denormal-fp-math-f32",
+    "min-legal-vector-width",
+    "prefer-vector-width",
+];
+
 impl Function<'_> {
+    pub fn target_attributes(self) -> Vec<(&'static str, String)> {
+        TARGET_ATTRIBUTES.into_iter().filter_map(|key| Some((key, self.string_attribute(key)?))).collect()
+    }
+
+    /// Has this function compiled for the processor that `model` is.
+    pub fn inherit_target_from(self, model: Function) {
+        model.target_attributes().iter().for_each(|(key, value)| self.set_string_attribute(key, value));
+    }
+
     pub fn memory(self) -> Memory {
         Memory::of(self.value())
     }
@@ -106,7 +126,8 @@ impl Function<'_> {
     }
 
     pub fn set_string_attribute(self, key: &str, value: &str) {
-        self.inkwell().add_attribute(AttributeLoc::Function, self.ty().context().create_string_attribute(key, value));
+        self.inkwell()
+            .add_attribute(AttributeLoc::Function, self.ty().context().create_string_attribute(key, value));
     }
 
     pub fn has_parameter_attribute(self, index: u32, kind: AttributeKind) -> bool {

@@ -18,6 +18,30 @@ pub fn can_return(target: Target, ty: Type) -> bool {
     !(cfg!(all(llvm_21, not(llvm_22))) && target.family == Family::Nvptx && is_wide)
 }
 
+/// How a back end passes a `half` to the routines that convert it.
+pub enum HalfRoutines {
+    InFloatRegisters,
+    InIntegerRegisters,
+    Arm,
+    /// The back end aborts on any `half`.
+    Unsupported,
+}
+
+/// None where the back end needs no routines, or the system's libraries have them.
+pub fn half_routines(target: Target) -> Option<HalfRoutines> {
+    use HalfRoutines::*;
+    let is = |family: &str| target.architecture.starts_with(family);
+    if is("riscv") {
+        Some(if cfg!(llvm_17) { InFloatRegisters } else { InIntegerRegisters })
+    } else if is("s390x") {
+        Some(if cfg!(llvm_21) { InFloatRegisters } else { Unsupported })
+    } else if is("powerpc") || is("mips") {
+        Some(InIntegerRegisters)
+    } else {
+        ((is("arm") || is("thumb")) && target.system == "linux").then_some(Arm)
+    }
+}
+
 /// LLVM 16's vectoriser widens a call under a condition as it does any other.
 pub fn vectoriser_masks_calls() -> bool {
     cfg!(llvm_17)

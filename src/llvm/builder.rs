@@ -13,7 +13,7 @@ use inkwell::llvm_sys::prelude::*;
 use inkwell::module::Module;
 use inkwell::{FloatPredicate, IntPredicate};
 
-use super::{Call, Function, ModuleExt, Symbol, Type, Value, ffi};
+use super::{Call, Function, ModuleExt, Symbol, Target, Type, Value, ffi};
 
 pub(super) const UNNAMED: *const c_char = c"".as_ptr();
 
@@ -89,6 +89,11 @@ impl<'c> Builder<'c> {
     /// The module that is being added to, which its owner frees.
     pub fn module(&self) -> ManuallyDrop<Module<'c>> {
         ManuallyDrop::new(unsafe { Module::new(LLVMGetGlobalParent(self.function().value().0)) })
+    }
+
+    /// Whether LLVM's name for the module's architecture starts with `family`, as `mips64el` does with `mips`.
+    pub fn targets(&self, family: &str) -> bool {
+        Target::of(&self.module()).architecture.starts_with(family)
     }
 
     /// Whether the function is compiled with a target feature, such as `avx2`.

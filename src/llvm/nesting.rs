@@ -1,14 +1,20 @@
 //! Refuses IR text that nests too much for LLVM. Its parser takes stack for each bracket and walks each
-//! named type anew, and its mover spells such a type out.
+//! named type anew, its mover spells such a type out, and its verifier takes stack for each metadata node
+//! that leads to another.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 
 const MAX_DEPTH: usize = 256;
 const MAX_PARTS: usize = 100_000;
+const MAX_METADATA_CHAIN: usize = 10_000;
 
 pub fn check(text: &[u8]) -> Result<(), String> {
     if depth_of_brackets(text) > MAX_DEPTH {
         return Err(format!("its brackets nest more than {MAX_DEPTH} deep"));
+    }
+    if longest_metadata_chain(text) > MAX_METADATA_CHAIN {
+        return Err(format!("it has a chain of more than {MAX_METADATA_CHAIN} metadata nodes"));
     }
     named_types(text).try_for_each(|ty| match ty {
         _ if ty.depth > MAX_DEPTH => Err(format!("its named types nest more than {MAX_DEPTH} deep")),
@@ -64,9 +70,58 @@ fn leading_name(text: &[u8]) -> &[u8] {
     text.split(|byte| ends.contains(byte)).next().unwrap_or(text)
 }
 
+/// The numbered nodes that each such node mentions, in the order of the text.
+fn metadata_nodes(text: &[u8]) -> Vec<(u32, Vec<u32>)> {
+    let number = |text: &[u8]| {
+        let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
+        str::from_utf8(&text[..digits]).ok()?.parse::<u32>().ok()
+    };
+    let node = |line: &[u8]| {
+        let mut mentions = line.trim_ascii_start().strip_prefix(b"!")?.split(|&byte| byte == b'!');
+        Some((number(mentions.next()?)?, mentions.filter_map(number).collect()))
+    };
+    text.split(|&byte| byte == b'\n').filter_map(node).collect()
+}
+
+/// The most nodes on a path of a depth-first search, which does not follow a cycle round.
+fn longest_metadata_chain(text: &[u8]) -> usize {
+    let nodes = metadata_nodes(text);
+    let operands: HashMap<_, _> = nodes.iter().map(|(node, operands)| (*node, operands)).collect();
+    // The longest chain from each node that has been entered. It is 0 until the node is left.
+    let mut lengths = HashMap::new();
+    let mut pending: Vec<_> = nodes.iter().rev().map(|&(node, _)| (node, false)).collect();
+    while let Some((node, is_leaving)) = pending.pop() {
+        let Some(operands) = operands.get(&node) else { continue };
+        if is_leaving {
+            let longest = operands.iter().filter_map(|operand| lengths.get(operand)).max();
+            lengths.insert(node, 1 + longest.unwrap_or(&0));
+        } else if let Entry::Vacant(entry) = lengths.entry(node) {
+            entry.insert(0);
+            pending.push((node, true));
+            pending.extend(operands.iter().rev().map(|&operand| (operand, false)));
+        }
+    }
+    lengths.into_values().max().unwrap_or(0)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn measures_a_chain_of_metadata_in_any_order() {
+        let mut random = fastrand::Rng::with_seed(9);
+        for _ in 0..500 {
+            let length = random.usize(1..30);
+            let mut line = |node: usize| {
+                let (next, any_later) = (node + 1, random.usize(node..length));
+                format!("!{node} = distinct !{{!\"x\", !{any_later}, !{next}}}")
+            };
+            let mut lines: Vec<_> = (0..length).map(&mut line).collect();
+            random.shuffle(&mut lines);
+            assert_eq!(longest_metadata_chain(lines.join("\r\n").as_bytes()), length, "{lines:?}");
+        }
+    }
 
     #[test]
     fn measures_random_types() {

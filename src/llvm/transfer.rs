@@ -5,12 +5,13 @@ use std::path::Path;
 use std::ptr::null_mut;
 
 use inkwell::context::{Context, ContextRef};
+use inkwell::llvm_sys::core::LLVMContextSetDiagnosticHandler;
+use inkwell::llvm_sys::prelude::LLVMDiagnosticInfoRef;
 use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module;
 
 use super::ffi::{self, Bytes};
-use super::rehearsal::{ignore_diagnostics, rehearse};
-use super::{Node, Symbol, Value, nesting};
+use super::{Node, Symbol, Value, nesting, old_intrinsics};
 
 pub fn is_bitcode(data: &[u8]) -> bool {
     // Raw, in a wrapper, and the plain and compressed bytecode of LLVM 1.x.
@@ -43,9 +44,7 @@ impl SourceFile {
         }
         let bytes = MemoryBuffer::create_from_file(path).map_err(|cause| cause.to_string())?;
         let context = Context::create();
-        // SAFETY: `context` outlives this function's uses of the reference.
-        let reference = unsafe { ContextRef::new(context.raw()) };
-        ignore_diagnostics(reference);
+        ignore_diagnostics(&context);
         let (data, name, mut module) = (buffer_contents(&bytes), Bytes::of("library"), null_mut());
         if data.is_empty() {
             return Err("the file is empty".to_owned());
@@ -56,15 +55,8 @@ impl SourceFile {
         } else {
             let text = data.strip_prefix("\u{feff}".as_bytes()).unwrap_or(data);
             nesting::check(text)?;
-            let read = || {
-                let mut module = null_mut();
-                unsafe { ffi::ocl_read_text(context.raw(), Bytes::of(text), name, &mut module) }
-                    .result()
-                    .map(|()| module)
-            };
-            // With the verifier, whose stack a long chain of metadata overflows. Bitcode has been through it.
-            rehearse(reference, || read().and_then(|copy| unsafe { ffi::ocl_verify(copy) }.result()))?;
-            module = read()?;
+            old_intrinsics::check(text).map_err(|fault| format!("line {}: {}", fault.line, fault.message))?;
+            unsafe { ffi::ocl_read_text(context.raw(), Bytes::of(text), name, &mut module) }.result()?;
         }
         // SAFETY: the reader succeeded; `Self::module` never lends the module for longer than `self` lives.
         Ok(Self { module: unsafe { Module::new(module) }, _context: context, _bytes: bytes })
@@ -74,6 +66,11 @@ impl SourceFile {
         // SAFETY: this only shortens the lifetime, to one for which the context does live.
         unsafe { &*std::ptr::from_ref(&self.module).cast() }
     }
+}
+
+fn ignore_diagnostics(context: &Context) {
+    extern "C" fn ignore(_: LLVMDiagnosticInfoRef, _: *mut c_void) {}
+    unsafe { LLVMContextSetDiagnosticHandler(context.raw(), Some(ignore), null_mut()) }
 }
 
 /// `inkwell`'s own view of a buffer includes a terminator that not every buffer has.

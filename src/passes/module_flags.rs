@@ -1,13 +1,14 @@
 //! Merges module flags as the LangRef says. LLVM's mover would too, but it stops halfway at a
 //! conflict, and clang crashes on its warnings.
 
-use std::collections::HashSet;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 
 use inkwell::context::ContextRef;
 
 use crate::llvm::Node;
 
-pub const DEBUG_INFO_VERSION: &[u8] = b"Debug Info Version";
+pub const DEBUG_INFO_VERSION: &str = "Debug Info Version";
 
 // A flag's behaviours, as the LangRef numbers them.
 const ERROR: u64 = 1;
@@ -34,24 +35,59 @@ pub fn key<'c>(flag: Node<'c>) -> &'c [u8] {
     parts(flag).and_then(|(_, key, _)| key.as_string()).unwrap_or_default()
 }
 
-/// Merges another module's `flag` into `flags`.
-pub fn merge<'c>(context: ContextRef<'c>, flags: &mut Vec<Node<'c>>, flag: Node<'c>) -> Result<(), String> {
-    let Some((behaviour, key, value)) = parts(flag) else { return Ok(()) };
-    let is_counterpart =
-        |&(ours, our_key, _): &(u64, Node, Node)| our_key == key && ours != REQUIRE && behaviour != REQUIRE;
-    let counterpart = flags.iter_mut().find_map(|ours| Some((parts(*ours).filter(is_counterpart)?, ours)));
-    let Some(((our_behaviour, _, our_value), ours)) = counterpart else {
-        // To lack a flag that takes the minimum is to have it at 0.
-        append_new(flags, Vec::from_iter((behaviour != MIN).then_some(flag)));
-        return Ok(());
+/// A module's flags, found by their keys.
+pub struct Flags<'c> {
+    pub nodes: Vec<Node<'c>>,
+    /// The position of each key. Requirements may share one, and so go by their whole node.
+    positions: HashMap<Node<'c>, usize>,
+}
+
+fn identity(flag: Node) -> Node {
+    parts(flag).filter(|&(behaviour, _, _)| behaviour != REQUIRE).map_or(flag, |(_, key, _)| key)
+}
+
+impl<'c> Flags<'c> {
+    pub fn new(nodes: Vec<Node<'c>>) -> Self {
+        let positions =
+            nodes.iter().enumerate().map(|(position, &flag)| (identity(flag), position)).collect();
+        Self { nodes, positions }
+    }
+
+    /// The flag that says something about the same matter as another module's `flag`.
+    pub fn counterpart(&self, flag: Node<'c>) -> Option<Node<'c>> {
+        self.positions.get(&identity(flag)).map(|&position| self.nodes[position])
+    }
+
+    /// Merges in another module's `flag`.
+    pub fn merge(&mut self, context: ContextRef<'c>, flag: Node<'c>) -> Result<(), String> {
+        match self.positions.entry(identity(flag)) {
+            Entry::Occupied(entry) => {
+                let ours = &mut self.nodes[*entry.get()];
+                *ours = combine(context, *ours, flag)?;
+            }
+            // To lack a flag that takes the minimum is to have it at 0.
+            Entry::Vacant(entry) if parts(flag).is_some_and(|(behaviour, _, _)| behaviour != MIN) => {
+                entry.insert(self.nodes.len());
+                self.nodes.push(flag);
+            }
+            Entry::Vacant(_) => {}
+        }
+        Ok(())
+    }
+}
+
+/// The one flag that stands for two of the same key.
+fn combine<'c>(context: ContextRef<'c>, ours: Node<'c>, flag: Node<'c>) -> Result<Node<'c>, String> {
+    let Some(((our_behaviour, key, our_value), (behaviour, _, value))) = parts(ours).zip(parts(flag)) else {
+        return Ok(ours);
     };
     let with_value = |value| Node::tuple(context, &[ours.operands()[0], key, value]);
     let with_list = |list: &[Node<'c>]| with_value(Node::tuple(context, list));
-    *ours = match (our_behaviour, behaviour) {
+    Ok(match (our_behaviour, behaviour) {
         (APPEND, APPEND) => with_list(&[our_value.operands(), value.operands()].concat()),
-        _ if our_value == value => *ours,
+        _ if our_value == value => ours,
         (OVERRIDE, OVERRIDE) => return Err(conflict(flag)),
-        (OVERRIDE, _) => *ours,
+        (OVERRIDE, _) => ours,
         (_, OVERRIDE) => flag,
         (ERROR, _) | (_, ERROR) => return Err(conflict(flag)),
         (APPEND_UNIQUE, APPEND_UNIQUE) => {
@@ -63,9 +99,8 @@ pub fn merge<'c>(context: ContextRef<'c>, flags: &mut Vec<Node<'c>>, flag: Node<
         (MIN, _) | (_, MIN) if value.as_int().is_some() && value.as_int() < our_value.as_int() => {
             with_value(value)
         }
-        _ => *ours,
-    };
-    Ok(())
+        _ => ours,
+    })
 }
 
 /// Fails if two flags of one key both demand the same value, and differ.

@@ -8,6 +8,7 @@ use inkwell::module::Module;
 use inkwell::targets::TargetTriple;
 
 use crate::llvm::ffi::{self, Bytes};
+use crate::llvm::old_intrinsics;
 use crate::llvm::target::target_machine;
 
 pub const HAS_MMX_TYPE: bool = cfg!(not(llvm_20));
@@ -20,6 +21,7 @@ pub struct SyntaxError {
 
 /// Does not verify the module.
 pub fn parse_text<'c>(context: ContextRef<'c>, text: &[u8], name: &str) -> Result<Module<'c>, SyntaxError> {
+    old_intrinsics::check(text).map_err(|fault| SyntaxError { line: fault.line, message: fault.message })?;
     let mut module = null_mut();
     // The parser refuses a context that discards the names of values, as clang's does.
     let outcome = unsafe {

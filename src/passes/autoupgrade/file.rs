@@ -64,9 +64,7 @@ pub fn load<'c>(run: &Run<'_, 'c>, path: &Path) -> Result<Option<Addition<'c>>> 
 }
 
 fn read_bitcode<'c>(run: &Run<'_, 'c>, contents: &[u8], origin: &Origin) -> Result<Module<'c>> {
-    let context = run.module.get_context();
-    let read = || llvm::read_bitcode(context, contents, &origin.path);
-    llvm::rehearse(context, read).and_then(|()| read()).map_err(|cause| {
+    llvm::read_bitcode(run.module.get_context(), contents, &origin.path).map_err(|cause| {
         let message = format!(
             "this is bitcode that LLVM {} cannot read ({cause}); if it is from before LLVM 3.0, \
              turn it into text with the llvm-dis of its own release",
@@ -84,10 +82,7 @@ fn parse<'c>(run: &Run<'_, 'c>, mut file: text::Rewritten, origin: &mut Origin) 
         let layout = legacy::data_layout_for(&file.triple).or_else(|| run.module.layout());
         file.text.splice(..0, format!("target datalayout = \"{}\"", layout.unwrap_or_default()).into_bytes());
     }
-    let context = run.module.get_context();
-    let read = || legacy::parse_text(context, &file.text, &origin.path);
-    llvm::rehearse(context, read).map_err(|cause| origin.whole(&cause))?;
-    let module = read().map_err(|error| {
+    let module = legacy::parse_text(run.module.get_context(), &file.text, &origin.path).map_err(|error| {
         let line = file.origins.get(error.line.saturating_sub(1)).or(file.origins.last());
         origin.at(line.copied().unwrap_or(1), &error.message)
     })?;

@@ -9,7 +9,7 @@ use super::file::Origin;
 use crate::llvm::{
     COMPILE_UNITS, Family, MODULE_FLAGS, ModuleExt, Mover, Node, Symbol, SymbolKind, Target, Type, legacy,
 };
-use crate::passes::module_flags::{self, DEBUG_INFO_VERSION};
+use crate::passes::module_flags::{self, DEBUG_INFO_VERSION, Flags};
 use crate::passes::{Error, Result, Run};
 
 /// Lists the digests of the files that a module has, so that adding one again does nothing.
@@ -81,15 +81,15 @@ fn compare_targets<'c>(run: &Run<'_, 'c>, file: &Module<'c>, origin: &Origin) ->
 
 /// The module's own flags stand, unless both sides demand that they agree.
 fn drop_known_flags<'c>(module: &Module<'c>, file: &Module<'c>) -> std::result::Result<(), String> {
-    let known = module.named_metadata(MODULE_FLAGS);
+    let known = Flags::new(module.named_metadata(MODULE_FLAGS));
     let has_debug_info = !file.named_metadata(COMPILE_UNITS).is_empty();
     let mut new = Vec::new();
     for flag in file.named_metadata(MODULE_FLAGS) {
         let key = module_flags::key(flag);
-        match known.iter().find(|&&ours| module_flags::key(ours) == key) {
-            Some(&ours) => module_flags::check_agreement(ours, flag)?,
+        match known.counterpart(flag) {
+            Some(ours) => module_flags::check_agreement(ours, flag)?,
             // An outdated version would have later tools drop the module's own debug info.
-            None if key == DEBUG_INFO_VERSION && !has_debug_info => {}
+            None if key == DEBUG_INFO_VERSION.as_bytes() && !has_debug_info => {}
             None => new.push(flag),
         }
     }

@@ -45,7 +45,12 @@ fn lower(x: Site) -> Expr {
     if x[0].ty.scalar.is_integer() {
         return if saturates { x[0].saturate(to) } else { x[0].convert(to) };
     }
-    let float = x[0].promoted();
+    let mut float = x[0].promoted();
+    // PowerPC's back end picks a `max` that lets a signalling NaN through. And under QEMU 7 and 8, a NaN
+    // spoils the conversion of the other lanes.
+    if x.platform.target.architecture.starts_with("powerpc") {
+        float = zero_if_nan(float);
+    }
     if let Some(ints) = through_x86_ints(float, to, saturates, rounding) {
         return ints;
     }

@@ -4,7 +4,7 @@ use super::expr::Expr;
 use super::rounding::Rounding;
 use super::site::Site;
 use super::x86;
-use crate::llvm::{Builder, Family};
+use crate::llvm::{Builder, Family, Target};
 use crate::signature::Scalar::*;
 
 /// How far a `half`'s fields move to line up with a `float`'s.
@@ -25,9 +25,14 @@ pub enum Codec {
 }
 
 impl Codec {
-    /// For code that has `half` values. Without F16C, x86 would make a call for each lane.
+    /// For code that has `half` values. A CPU without instructions for them would make a call for each lane.
     pub fn for_halves(builder: &Builder) -> Self {
-        if builder.is_x86_without("f16c") { Self::Bits } else { Self::Native }
+        let module = builder.module();
+        let target = Target::of(&module);
+        let has_instructions = target.family != Family::Cpu
+            || target.architecture.starts_with("aarch64")
+            || ["f16c", "fp16", "zfhmin"].iter().any(|feature| builder.has_feature(feature));
+        if has_instructions { Self::Native } else { Self::Bits }
     }
 
     /// For `vload_half` and `vstore_half`, which must work on SPIR devices that have no `half` type.

@@ -10,14 +10,9 @@ use crate::signature::{Signature, SourceType};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("abs", magnitude::<1>, |x| x[0].abs()),
-    Builtin::new("abs_diff", magnitude::<2>, |x| x[0].max(x[1]) - x[0].min(x[1])),
+    Builtin::new("abs_diff", magnitude::<2>, abs_diff),
     Builtin::new("add_sat", integers::<2>, |x| x[0].add_sat(x[1])),
-    Builtin::new("sub_sat", integers::<2>, |x| {
-        x[0].intrinsic(
-            if x[0].ty.scalar.is_signed_int() { "llvm.ssub.sat" } else { "llvm.usub.sat" },
-            &[x[1]],
-        )
-    }),
+    Builtin::new("sub_sat", integers::<2>, |x| x[0].sub_sat(x[1])),
     Builtin::new("hadd", integers::<2>, |x| hadd(x[0], x[1])),
     Builtin::new("rhadd", integers::<2>, |x| (x[0] | x[1]) - ((x[0] ^ x[1]) >> 1)),
     Builtin::new("clz", integers::<1>, |x| clz(x[0])),
@@ -58,6 +53,20 @@ impl Expr<'_> {
             &[other],
         )
     }
+
+    fn sub_sat(self, other: Self) -> Self {
+        let name = if self.ty.scalar.is_signed_int() { "llvm.ssub.sat" } else { "llvm.usub.sat" };
+        self.intrinsic(name, &[other])
+    }
+}
+
+/// Back ends know `max - min` as one operation. Where a CPU has no unsigned `max`, LLVM 22 expands that to
+/// `abs(a - b)` once it knows which is larger, which is wrong for a difference with its top bit set.
+fn abs_diff(x: Site) -> Expr {
+    let (a, b) = (x[0], x[1]);
+    let has_max =
+        a.ty.is_vector() && a.bits() <= 32 && ["sse4.1", "neon"].iter().any(|it| x.builder.has_feature(it));
+    if a.ty.scalar.is_signed_int() || has_max { a.max(b) - a.min(b) } else { a.sub_sat(b) | b.sub_sat(a) }
 }
 
 fn hadd<'a>(a: Expr<'a>, b: Expr<'a>) -> Expr<'a> {

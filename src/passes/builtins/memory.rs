@@ -92,5 +92,17 @@ fn store(x: Site) {
     let stored =
         if access.converts { Codec::for_storage(x).encode(x[0], Rounding::of_name(x.name())) } else { x[0] };
     let (address, alignment) = access.locate(x, stored.ty.scalar, x[1], x.value(2));
-    x.builder.store(stored.value, address, alignment);
+    if stored.ty.lanes == 3 && stored.bits() == 8 && x.platform.target.architecture.starts_with("aarch64") {
+        // That back end stores the wrong bytes of three that were narrowed from `long`s. See
+        // https://github.com/llvm/llvm-project/pull/202039.
+        for (lane, byte) in (0..).zip(stored.lanes()) {
+            x.builder.store(
+                byte.value,
+                x.builder.element_address(byte.value.ty(), address, x.builder.i32(lane)),
+                1,
+            );
+        }
+    } else {
+        x.builder.store(stored.value, address, alignment);
+    }
 }

@@ -1,16 +1,22 @@
 //! Merges a library's module flags and other named metadata with the program's.
 
+use std::collections::HashMap;
+
 use inkwell::module::Module;
 
 use crate::llvm::{MODULE_FLAGS, ModuleExt, Node};
-use crate::passes::module_flags::{self, append_new};
+use crate::passes::module_flags::{self, Flags, append_new};
 
 /// Library code is generated along with the program, so the program says how it is loaded.
 const PROGRAM_FLAGS: [&[u8]; 3] = [b"PIC Level", b"PIE Level", b"direct-access-external-data"];
 
 /// The named metadata that the program will have, where that differs from what it has.
 #[derive(Default)]
-pub struct Merged<'c>(Vec<(String, Vec<Node<'c>>)>);
+pub struct Merged<'c> {
+    /// In the order in which they were met.
+    lists: Vec<(String, Vec<Node<'c>>)>,
+    positions: HashMap<String, usize>,
+}
 
 impl<'c> Merged<'c> {
     /// Takes the named metadata out of a library's `header`.
@@ -18,17 +24,19 @@ impl<'c> Merged<'c> {
         for name in header.named_metadata_names() {
             let theirs = header.named_metadata(&name);
             header.set_named_metadata(&name, &[]);
-            let position = self.0.iter().position(|list| list.0 == name).unwrap_or_else(|| {
-                self.0.push((name.clone(), program.named_metadata(&name)));
-                self.0.len() - 1
+            let position = *self.positions.entry(name.clone()).or_insert_with(|| {
+                self.lists.push((name.clone(), program.named_metadata(&name)));
+                self.lists.len() - 1
             });
-            let ours = &mut self.0[position].1;
+            let ours = &mut self.lists[position].1;
             if name == MODULE_FLAGS {
+                let mut flags = Flags::new(std::mem::take(ours));
                 for flag in
                     theirs.into_iter().filter(|&flag| !PROGRAM_FLAGS.contains(&module_flags::key(flag)))
                 {
-                    module_flags::merge(program.get_context(), ours, flag)?;
+                    flags.merge(program.get_context(), flag)?;
                 }
+                *ours = flags.nodes;
             } else if ours.is_empty() || !name.starts_with("opencl.") {
                 // A second language version would only confuse the readers of `opencl.*`.
                 append_new(ours, theirs);
@@ -38,6 +46,6 @@ impl<'c> Merged<'c> {
     }
 
     pub fn apply_to(&self, program: &Module<'c>) {
-        self.0.iter().for_each(|(name, nodes)| program.set_named_metadata(name, nodes));
+        self.lists.iter().for_each(|(name, nodes)| program.set_named_metadata(name, nodes));
     }
 }

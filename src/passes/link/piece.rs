@@ -7,7 +7,7 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use inkwell::module::Module;
+use inkwell::module::{FlagBehavior, Module};
 use inkwell::targets::{TargetData, TargetTriple};
 
 use crate::llvm::{
@@ -38,6 +38,7 @@ pub struct Source {
     file: SourceFile,
     /// For each symbol in `llvm.used` or `llvm.compiler.used`: the list's name, and its place there.
     kept: HashMap<Vec<u8>, (&'static str, usize)>,
+    debug_info_version: Option<u64>,
 }
 
 impl Source {
@@ -62,7 +63,11 @@ impl Source {
                 );
             }
         }
-        Ok(Self { file, kept })
+        let flags = file.module().named_metadata(MODULE_FLAGS);
+        let version =
+            flags.into_iter().find(|&flag| module_flags::key(flag) == DEBUG_INFO_VERSION.as_bytes());
+        let debug_info_version = version.and_then(|flag| flag.operands().get(2)?.as_int());
+        Ok(Self { file, kept, debug_info_version })
     }
 
     /// The symbols that have a piece.
@@ -85,7 +90,7 @@ impl Source {
                     .list(list, &Vec::from_iter(list.operand(0).and_then(|entries| entries.operand(place))));
             }
             copier.finish();
-            keep_debug_info_readable(library, &piece);
+            self.keep_debug_info_readable(&piece);
         } else {
             return Ok(None);
         }
@@ -94,6 +99,16 @@ impl Source {
             mark_plain(&piece);
         }
         Ok(Some(llvm::write_lean_bitcode(piece)))
+    }
+
+    /// Readers drop debug info from a module that does not state its version.
+    fn keep_debug_info_readable(&self, piece: &Module) {
+        if let Some(version) =
+            self.debug_info_version.filter(|_| !piece.named_metadata(COMPILE_UNITS).is_empty())
+        {
+            let version = piece.get_context().i32_type().const_int(version, false);
+            piece.add_basic_value_flag(DEBUG_INFO_VERSION, FlagBehavior::Warning, version);
+        }
     }
 }
 
@@ -132,15 +147,6 @@ fn declare<'c>(copier: &Copier<'_, 'c>, reference: Symbol<'c>, is_alias_target: 
     if is_alias_target {
         // An alias of a declaration is not valid IR.
         declaration.define_as_stub();
-    }
-}
-
-/// Readers drop debug info from a module that does not state its version.
-fn keep_debug_info_readable<'c>(library: &Module<'c>, piece: &Module<'c>) {
-    if !piece.named_metadata(COMPILE_UNITS).is_empty() {
-        let mut flags = library.named_metadata(MODULE_FLAGS);
-        flags.retain(|&flag| module_flags::key(flag) == DEBUG_INFO_VERSION);
-        piece.set_named_metadata(MODULE_FLAGS, &flags);
     }
 }
 

@@ -7,8 +7,8 @@ use fastrand::Rng;
 
 use crate::case::Case;
 use crate::expect::{Expect, FILLER};
-use crate::machine::Configuration;
-use crate::types::{Lane, Ty};
+use crate::machine::{Configuration, Machine};
+use crate::types::{Lane, Scalar, Ty};
 use crate::{Options, inputs};
 
 /// Cases with the same flags.
@@ -41,7 +41,7 @@ impl Batch<'_> {
                 driver
                     .call(index, trial.samples, &mut buffers)
                     .with_context(|| format!("{case} on {configuration}"))?;
-                match trial.judge(&buffers[case.inputs.len()..]) {
+                match trial.judge(&buffers[case.inputs.len()..], configuration.machine) {
                     Ok(error) => worst = worst.max(error),
                     Err(report) => {
                         println!("FAIL {case} on {configuration}: {}\n  {report}", case.code);
@@ -99,26 +99,53 @@ impl<'a> Trial<'a> {
     }
 
     /// The greatest error in ULP, or a report of what is wrong.
-    fn judge(&self, outputs: &[Vec<u8>]) -> Result<f64, String> {
+    fn judge(&self, outputs: &[Vec<u8>], machine: &Machine) -> Result<f64, String> {
         let types = self.case.outputs.iter().zip(outputs);
         let lanes: Vec<_> =
             types.flat_map(|(&ty, bytes)| (0..ty.lanes).map(move |lane| (ty, bytes, lane))).collect();
         let (mut worst, mut wrong, mut first) = (0f64, 0, None);
         for (sample, expected) in self.expected.iter().enumerate() {
             assert_eq!(expected.len(), lanes.len(), "the reference of {} must cover every lane", self.case);
-            for (expect, &(ty, bytes, lane)) in expected.iter().zip(&lanes) {
+            if machine.emulates_subnormals_wrongly()
+                && self.operands(sample).concat().iter().any(|lane| lane.is_subnormal_float())
+            {
+                continue;
+            }
+            for (position, (expect, &(ty, bytes, lane))) in expected.iter().zip(&lanes).enumerate() {
                 let bits =
                     bytes[place(ty, sample, lane)].iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
                 let got = ty.scalar.lane(bits);
                 let error = expect.error(got);
                 worst = worst.max(error.unwrap_or(0.0));
-                if !expect.allows(got) {
+                if !(expect.allows(got)
+                    || machine.flushes_subnormals() && self.allows_when_flushing(sample, position, got))
+                {
                     wrong += 1;
                     first.get_or_insert_with(|| self.describe(sample, lane, got, expect));
                 }
             }
         }
         first.map_or(Ok(worst), |first| Err(format!("{wrong} wrong, worst {worst:.3e} ULP; {first}")))
+    }
+
+    /// The specification's "Edge Case Behavior in Flush To Zero Mode": any subnormal operand may count as a
+    /// zero of either sign, and so may a result that is subnormal before it is rounded.
+    fn allows_when_flushing(&self, sample: usize, position: usize, got: Lane) -> bool {
+        let operands = self.operands(sample);
+        (0..3usize.pow(operands.len() as u32)).any(|mut choices| {
+            let mut flushed = Vec::new();
+            for operand in &operands {
+                let zero = [None, Some(0.0), Some(-0.0)][choices % 3];
+                choices /= 3;
+                let flush = |lane: &Lane| {
+                    zero.filter(|_| lane.is_subnormal_float()).map_or(*lane, |zero| lane.scalar.float(zero))
+                };
+                flushed.push(Vec::from_iter(operand.iter().map(flush)));
+            }
+            let expect = &(self.case.reference)(&Vec::from_iter(flushed.iter().map(Vec::as_slice)))[position];
+            expect.allows(got)
+                || got.scalar == Scalar::Float && got.f64() == 0.0 && expect.may_be_subnormal_float()
+        })
     }
 
     fn describe(&self, sample: usize, lane: usize, got: Lane, expect: &Expect) -> String {

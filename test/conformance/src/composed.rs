@@ -27,9 +27,11 @@ pub fn cases(count: usize, seed: u64) -> Vec<Case> {
             && case.operands().all(|ty| !ty.is_array)
     };
     // Conversions are most of all cases, so each choice picks a family first.
-    let by_family = families::ALL.iter().map(|(_, cases)| Vec::from_iter(cases().into_iter().filter(is_plain)));
+    let by_family =
+        families::ALL.iter().map(|(_, cases)| Vec::from_iter(cases().into_iter().filter(is_plain)));
     let by_family: &'static [Vec<Case>] = Vec::from_iter(by_family.filter(|cases| !cases.is_empty())).leak();
-    let exact: Vec<Vec<_>> = by_family.iter().map(|cases| cases.iter().filter(|case| is_exact(case)).collect()).collect();
+    let exact: Vec<Vec<_>> =
+        by_family.iter().map(|cases| cases.iter().filter(|case| is_exact(case)).collect()).collect();
 
     let mut rng = Rng::with_seed(seed);
     let compose = |number| {
@@ -44,7 +46,8 @@ pub fn cases(count: usize, seed: u64) -> Vec<Case> {
 
 /// Whether the reference gives one value for ordinary operands, which another builtin can then take.
 fn is_exact(case: &Case) -> bool {
-    let three = |ty: &Ty| vec![if ty.scalar.is_float() { ty.scalar.float(3.0) } else { ty.scalar.lane(3) }; ty.lanes];
+    let three =
+        |ty: &Ty| vec![if ty.scalar.is_float() { ty.scalar.float(3.0) } else { ty.scalar.lane(3) }; ty.lanes];
     result_of(case, &Vec::from_iter(case.inputs.iter().map(three))).is_some()
 }
 
@@ -52,7 +55,7 @@ fn expectations(case: &Case, operands: &[Vec<Lane>]) -> Vec<Expect> {
     (case.reference)(&Vec::from_iter(operands.iter().map(Vec::as_slice)))
 }
 
-/// None where the specification allows several results, as it does for the bits of a NaN.
+/// None where the specification allows several results, as for the bits of a NaN, or with a subnormal `float`.
 fn result_of(case: &Case, operands: &[Vec<Lane>]) -> Option<Vec<Lane>> {
     let scalar = case.outputs[0].scalar;
     let lane = |expect| match expect {
@@ -60,7 +63,9 @@ fn result_of(case: &Case, operands: &[Vec<Lane>]) -> Option<Vec<Lane>> {
         Expect::Exactly(value) if !value.is_nan() => Some(scalar.float(value)),
         _ => None,
     };
-    expectations(case, operands).into_iter().map(lane).collect()
+    let lanes: Vec<_> = expectations(case, operands).into_iter().map(lane).collect::<Option<_>>()?;
+    let may_be_flushed = operands.iter().flatten().chain(&lanes).any(|lane| lane.is_subnormal_float());
+    (!may_be_flushed).then_some(lanes)
 }
 
 struct Generator<'a> {
@@ -92,8 +97,10 @@ impl Generator<'_> {
             return Node::Input(self.inputs.len() - 1);
         }
         // Few distinct values, since back ends have patterns for splats and for pairs.
-        let edges = inputs::edges(ty.scalar);
-        let values: Vec<_> = (0..self.rng.usize(1..4)).map(|_| edges[self.rng.usize(..edges.len())]).collect();
+        let mut edges = inputs::edges(ty.scalar);
+        edges.retain(|edge| !edge.is_subnormal_float());
+        let values: Vec<_> =
+            (0..self.rng.usize(1..4)).map(|_| edges[self.rng.usize(..edges.len())]).collect();
         Node::Constant((0..ty.lanes).map(|_| values[self.rng.usize(..values.len())]).collect())
     }
 
@@ -102,13 +109,19 @@ impl Generator<'_> {
         let result = emit(&root, ty, &self.inputs, &mut code);
         let is_stored = ty.lanes > 1 && self.rng.bool();
         let output = if is_stored { ty.scalar.array(ty.lanes + 2) } else { ty };
-        code += &if is_stored { format!("vstore{}({result}, 0, r + 1);", ty.lanes) } else { format!("r = {result};") };
+        code += &if is_stored {
+            format!("vstore{}({result}, 0, r + 1);", ty.lanes)
+        } else {
+            format!("r = {result};")
+        };
 
         let types = self.inputs.clone();
         let reference = move |inputs: &[&[Lane]]| {
             let Node::Call(case, operands) = &root else { unreachable!("the root is a call") };
-            let operands: Option<Vec<_>> = operands.iter().map(|node| evaluate(node, &types, inputs)).collect();
-            let lanes = operands.map_or(vec![Expect::Any; ty.lanes], |operands| expectations(case, &operands));
+            let operands: Option<Vec<_>> =
+                operands.iter().map(|node| evaluate(node, &types, inputs)).collect();
+            let lanes =
+                operands.map_or(vec![Expect::Any; ty.lanes], |operands| expectations(case, &operands));
             if is_stored { [vec![Expect::Untouched], lanes, vec![Expect::Untouched]].concat() } else { lanes }
         };
         Case::new(&format!("composed_{number}"), &self.inputs, &[output], reference).code(code)
@@ -118,14 +131,17 @@ impl Generator<'_> {
 /// Adds the statements that compute `node`, and returns an expression for it.
 fn emit(node: &Node, ty: Ty, inputs: &[Ty], code: &mut String) -> String {
     match node {
-        Node::Input(index) if inputs[*index].is_array => format!("vload{}(0, {} + 1)", ty.lanes, INPUT_NAMES[*index]),
+        Node::Input(index) if inputs[*index].is_array => {
+            format!("vload{}(0, {} + 1)", ty.lanes, INPUT_NAMES[*index])
+        }
         Node::Input(index) => INPUT_NAMES[*index].to_owned(),
         Node::Constant(lanes) => {
             let bits = Vec::from_iter(lanes.iter().map(|lane| format!("{:#x}", lane.bits)));
             format!("as_{ty}(({})({}))", ty.scalar.integer(false).vector(ty.lanes), bits.join(", "))
         }
         Node::Call(case, operands) => {
-            let values: Vec<_> = operands.iter().zip(&case.inputs).map(|(node, &ty)| emit(node, ty, inputs, code)).collect();
+            let values: Vec<_> =
+                operands.iter().zip(&case.inputs).map(|(node, &ty)| emit(node, ty, inputs, code)).collect();
             // The case's own code reads `a` and its kin, and writes `r`, so it gets a scope of its own.
             let (result, mut outer, mut inner) = (format!("v{}", code.len()), String::new(), String::new());
             for ((value, ty), name) in values.iter().zip(&case.inputs).zip(INPUT_NAMES) {
@@ -143,7 +159,8 @@ fn evaluate(node: &Node, types: &[Ty], inputs: &[&[Lane]]) -> Option<Vec<Lane>> 
         Node::Input(index) => Some(inputs[*index][usize::from(types[*index].is_array)..].to_vec()),
         Node::Constant(lanes) => Some(lanes.clone()),
         Node::Call(case, operands) => {
-            let operands: Option<Vec<_>> = operands.iter().map(|node| evaluate(node, types, inputs)).collect();
+            let operands: Option<Vec<_>> =
+                operands.iter().map(|node| evaluate(node, types, inputs)).collect();
             result_of(case, &operands?)
         }
     }

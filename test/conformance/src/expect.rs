@@ -42,6 +42,22 @@ impl Expect {
         }
     }
 
+    /// Whether it allows a `float` below the least normal one, in size.
+    pub fn may_be_subnormal_float(&self) -> bool {
+        let least = f64::from(f32::MIN_POSITIVE);
+        match self {
+            // The least normal one may have been rounded up.
+            Self::Exactly(value) => value.abs() <= least,
+            Self::Bits(bits) => (*bits as u32) & 0x7fff_ffff < 0x0080_0000,
+            Self::Ulps(truth, limit) => {
+                truth.to_f64().abs() < least * (1.0 + limit * f64::from(f32::EPSILON))
+            }
+            Self::Absolute(truth, limit) => truth.abs() - limit < least,
+            Self::OneOf(choices) => choices.iter().any(Self::may_be_subnormal_float),
+            Self::Any | Self::Untouched => false,
+        }
+    }
+
     /// The error of `got`, if this counts in ULP.
     pub fn error(&self, got: Lane) -> Option<f64> {
         match self {

@@ -35,7 +35,13 @@ const CROSS_MACHINES: &[Machine] = &[
     // Debian's baseline, with neither NEON nor a fused multiply-add.
     Machine {
         name: "armv7",
-        flags: &["--target=arm-linux-gnueabihf", "-march=armv7-a", "-mfpu=vfpv3-d16", "-Xclang", "-cl-ext=+all"],
+        flags: &[
+            "--target=arm-linux-gnueabihf",
+            "-march=armv7-a",
+            "-mfpu=vfpv3-d16",
+            "-Xclang",
+            "-cl-ext=+all",
+        ],
         launcher: &["qemu-arm", "-L", "/usr/arm-linux-gnueabihf"],
     },
     Machine {
@@ -74,6 +80,17 @@ impl Machine {
             "avx512" => is_x86_feature_detected!("avx512vl"),
             _ => true,
         })
+    }
+
+    /// NEON on 32-bit Arm takes a subnormal `float` for zero, as OpenCL lets a device do.
+    pub fn flushes_subnormals(&self) -> bool {
+        self.name == "cortex-a15"
+    }
+
+    /// QEMU 7.2's `xststdcsp` puts a subnormal `float` in the class of zeros too, so no code can be right about
+    /// one there. POWER8 has no such instruction, and runs those operands.
+    pub fn emulates_subnormals_wrongly(&self) -> bool {
+        self.name == "power9"
     }
 
     fn clang(&self) -> Command {

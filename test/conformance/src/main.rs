@@ -105,7 +105,8 @@ fn main() -> Result<()> {
     let folder = options.keep.as_deref().unwrap_or(scratch.path());
     std::fs::create_dir_all(folder)?;
 
-    let on_each = |level| Machine::available(options.cross).map(move |machine| Configuration { machine, level });
+    let on_each =
+        |level| Machine::available(options.cross).map(move |machine| Configuration { machine, level });
     let mut configurations: Vec<_> = on_each("-O0").chain(on_each("-O2")).collect();
     configurations.retain(|configuration| configuration.to_string().contains(&options.on));
     ensure!(!configurations.is_empty(), "no configuration's name contains '{}'", options.on);

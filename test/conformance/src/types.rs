@@ -177,6 +177,10 @@ impl Lane {
         }
     }
 
+    pub fn is_subnormal_float(self) -> bool {
+        self.scalar == Scalar::Float && (self.f64() as f32).is_subnormal()
+    }
+
     /// The exact value of either, with enough spare bits to compute a reference.
     pub fn real(self) -> Float {
         if self.scalar.is_float() {

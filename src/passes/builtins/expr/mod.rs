@@ -69,12 +69,21 @@ impl<'a> Expr<'a> {
 
     /// Of floats, the operand that is not NaN.
     pub fn min(self, other: impl Operand<'a>) -> Self {
-        self.intrinsic(self.by_kind("llvm.minnum", "llvm.smin", "llvm.umin"), &[self.like(other)])
+        self.pick(self.by_kind("llvm.minnum", "llvm.smin", "llvm.umin"), self.like(other))
     }
 
     /// Of floats, the operand that is not NaN.
     pub fn max(self, other: impl Operand<'a>) -> Self {
-        self.intrinsic(self.by_kind("llvm.maxnum", "llvm.smax", "llvm.umax"), &[self.like(other)])
+        self.pick(self.by_kind("llvm.maxnum", "llvm.smax", "llvm.umax"), self.like(other))
+    }
+
+    fn pick(self, intrinsic: &str, other: Self) -> Self {
+        // OpenCL's `NAN` has the bits of a signalling NaN on MIPS, and the intrinsics may give NaN for those.
+        if self.ty.scalar.is_float() && self.builder.targets("mips") {
+            let (first, second) = (self.is_nan().select(other, self), other.is_nan().select(self, other));
+            return first.intrinsic(intrinsic, &[second]);
+        }
+        self.intrinsic(intrinsic, &[other])
     }
 
     /// `self < limit ? self : limit`. It gives `limit` for NaN, and unlike `min` is one instruction on x86.

@@ -143,6 +143,24 @@ impl<'a> Expr<'a> {
         (self.as_unsigned() ^ (source.as_unsigned() & self.bits_of(-0.0))).bitcast(self.ty.scalar)
     }
 
+    /// NEON on 32-bit Arm takes a subnormal `float` for zero, but its integer and `double` operations do not.
+    /// This makes such an operand zero for them too, for a formula that mixes the two.
+    pub(super) fn flushed_as_by_neon(self) -> Self {
+        let is_arm = self.builder.targets("arm") || self.builder.targets("thumb");
+        if !(self.ty.scalar == Scalar::Float
+            && self.ty.is_vector()
+            && is_arm
+            && self.builder.has_feature("neon"))
+        {
+            return self;
+        }
+        let bits = self.as_unsigned();
+        (bits & self.bits_of(f64::INFINITY))
+            .eq(0)
+            .select(bits & self.bits_of(-0.0), bits)
+            .bitcast(Scalar::Float)
+    }
+
     /// `self * factor + addend`, rounded once.
     pub(super) fn fused(self, factor: Self, addend: Self) -> Self {
         self.intrinsic("llvm.fma", &[factor, addend])

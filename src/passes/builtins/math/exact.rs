@@ -45,6 +45,7 @@ pub fn decompose(x: Expr) -> (Expr, Expr) {
 }
 
 pub fn frexp(x: Expr) -> (Expr, Expr) {
+    let x = x.flushed_as_by_neon();
     let (mantissa, exponent) = decompose(x);
     (x.is_ordinary().select(mantissa, x), x.is_ordinary().select(exponent, 0))
 }

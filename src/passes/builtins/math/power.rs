@@ -74,6 +74,7 @@ pub fn rootn<'a>(x: Expr<'a>, count: Expr<'a>, mode: Mode) -> Expr<'a> {
 }
 
 pub fn cbrt(x: Expr, _: Mode) -> Expr {
+    let x = x.flushed_as_by_neon();
     // Towards 1, so that nothing is subnormal or overflows.
     let is_small = x.abs().lt(1);
     let scale = |power: i32| x.like(2f64.powi(-power)).unless(is_small, 2f64.powi(power));

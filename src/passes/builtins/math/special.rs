@@ -68,6 +68,7 @@ pub fn tgamma(x: Expr, mode: Mode) -> Expr {
 
 /// Of a `float`, in `double`, because the terms cancel near its zeros.
 pub fn lgamma(x: Expr, mode: Mode) -> Expr {
+    let x = x.flushed_as_by_neon();
     let (wide, mode) = (x.convert(Double), ordinary(mode));
     let far = wide.abs() + 3;
     let power = (far - 0.5).mul_add(log(far, mode), stirling_tail(1 / far, mode) - far);

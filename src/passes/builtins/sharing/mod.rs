@@ -20,17 +20,6 @@ const MAX_COPIES: usize = 8;
 /// And so many more in loops.
 const MAX_COPIES_IN_LOOPS: usize = 16;
 
-/// A caller's attributes that decide which instructions its callees may use, and how they take vectors.
-const INHERITED: [&str; 7] = [
-    "target-cpu",
-    "target-features",
-    "tune-cpu",
-    "denormal-fp-math",
-    "denormal-fp-math-f32",
-    "min-legal-vector-width",
-    "prefer-vector-width",
-];
-
 type Expansion<'e> = &'e dyn for<'a> Fn(Site<'a>) -> Expr<'a>;
 
 pub fn expand<'a>(site: Site<'a>, expansion: impl for<'b> Fn(Site<'b>) -> Expr<'b>) -> Expr<'a> {
@@ -76,7 +65,7 @@ fn may_be_vectorised(site: Site) -> bool {
 
 fn shared_function<'a>(site: Site<'a>, expansion: Expansion) -> Function<'a> {
     // The hash tells apart the calls of one overload that need different code.
-    let attributes = INHERITED.map(|key| site.builder.function().string_attribute(key));
+    let attributes = site.builder.function().target_attributes();
     let hash = xxh3_64(format!("{attributes:?}{:?}", site.fast_math()).as_bytes()) as u32;
     let name = format!("ocl.{}.{hash:x}", site.call.callee().name());
     existing(site, &name).unwrap_or_else(|| {
@@ -96,11 +85,7 @@ fn declare<'a>(site: Site<'a>, name: &str, ty: Type<'a>) -> Function<'a> {
     let function = site.builder.module().new_function(name, ty);
     function.internalize();
     function.set_convention(site.call.convention());
-    for key in INHERITED {
-        if let Some(value) = site.builder.function().string_attribute(key) {
-            function.set_string_attribute(key, &value);
-        }
-    }
+    function.inherit_target_from(site.builder.function());
     let effects = if takes_only_numbers(site) { Effects::PURE } else { Effects::OPAQUE };
     effects.give_to(function);
     // The inliner would copy it into every caller. That pays only on a GPU, where a call is slow.

@@ -394,9 +394,14 @@ fn relaxed(case: Case) -> Case {
 
 /// Under relaxed math a back end may estimate the program's own divisions, within 2.5 ULP in these domains.
 fn relaxed_divisions(ty: Ty) -> [Case; 2] {
-    let within = |x: Lane, exponent: i32| (2f64.powi(-exponent)..=2f64.powi(exponent)).contains(&x.f64().abs());
+    let within =
+        |x: Lane, exponent: i32| (2f64.powi(-exponent)..=2f64.powi(exponent)).contains(&x.f64().abs());
     let quotient = Case::lanewise("divide", &[ty, ty], ty, move |x| {
-        if within(x[0], 62) && within(x[1], 62) { Expect::Ulps(x[0].real() / x[1].real(), 2.5) } else { Expect::Any }
+        if within(x[0], 62) && within(x[1], 62) {
+            Expect::Ulps(x[0].real() / x[1].real(), 2.5)
+        } else {
+            Expect::Any
+        }
     });
     let reciprocal = Case::lanewise("reciprocal", &[ty], ty, move |x| {
         if within(x[0], 126) { Expect::Ulps(x[0].real().recip(), 2.5) } else { Expect::Any }
