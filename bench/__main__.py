@@ -14,6 +14,7 @@ PUBLISHED = [
     compile.small,
     compile.large,
     compile.pocl_examples,
+    compile.calls,
     compile.load,
     code.code,
     code.code_widths,

@@ -14,7 +14,7 @@ RUNTIME = re.compile(r"get_(global|local|group|num|work)_|barrier")
 
 def check_self_contained(assembly: Path) -> None:
     text = assembly.read_text()
-    called = set(re.findall(r"\b_Z\w+", text))
+    called = set(re.findall(r"(?<!ocl\.)\b_Z\w+", text))
     defined = set(re.findall(r"^(?:\.(?:visible \.)?func .*?)?(_Z\w+)[:(]", text, re.MULTILINE))
     if left := {name for name in called - defined if not RUNTIME.search(name) and "_param_" not in name}:
         raise AssertionError(f"{assembly.name} still calls {', '.join(sorted(left))}")
@@ -29,7 +29,8 @@ def compare(
     outputs = [setup.scratch / f"{name}.s" for name in ("peer", "default", "configured")]
     quiet = ["-w", "-Wno-incompatible-pointer-types"]
     clang = ["clang", "-O2", *quiet, "-S", *library.flags, *flags, str(source), "-o"]
-    peer = [*library.peer_flags, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", library.path]
+    peer = library.peer_flags(source, setup.scratch, flags)
+    peer += ["-Xclang", "-mlink-builtin-bitcode", "-Xclang", library.path]
     plugin = f"-fpass-plugin={setup.plugin}"
     commands = [
         Command([*clang, outputs[0], *peer]),
@@ -86,6 +87,36 @@ def large(setup: Setup) -> None:
         [path for path in sorted(group.glob("*.cl")) if "fp16" not in path.read_text()] for group in groups
     ]
     report(setup, [max(group, key=lambda path: path.stat().st_size) for group in files], rounds=5)
+
+
+SHAPES = {
+    "statements": ("kernel void k(global {T} *p, {T} y) {{ {all} }}", "p[{i}] = {call};", "p[{i}]"),
+    "kernels": ("{all}", "kernel void k{i}(global {T} *p, {T} y) {{ p[{i}] = {call}; }}", "p[{i}]"),
+    "one_loop": (
+        "kernel void k(global {T} *p, {T} y, int n) {{ while (n--) {{ {T} x = p[n]; {all} p[n] = x; }} }}",
+        "x = {call} + {i};",
+        "x",
+    ),
+    "loops": (
+        "{all}",
+        "kernel void k{i}(global {T} *p, {T} y, int n) {{ for (int j = 0; j < n; j++) p[j] = {call}; }}",
+        "p[j] + {i}",
+    ),
+}
+
+
+def calls(setup: Setup) -> None:
+    """Compile many calls of one builtin for Haswell, arranged in several ways."""
+    rows = []
+    for shape, (whole, each, operand) in SHAPES.items():
+        for call, ty in [("sin({})", "float"), ("pow({}, y)", "float"), ("exp({})", "double"), ("sin({})", "float4")]:
+            for count in (20, 200) if shape == "loops" else (200, 2000):
+                parts = (each.format(T=ty, i=i, call=call.format(operand.format(i=i))) for i in range(count))
+                source = setup.scratch / "calls.cl"
+                source.write_text(whole.format(T=ty, all="\n".join(parts)))
+                _, row = compare(setup, source, POCL, rounds=3, flags=())
+                rows.append([shape, f"{call.split('(')[0]}({ty})", str(count), *row[2:]])
+    print_table(["Shape", "Builtin", "Calls", *HEADER[2:]], rows)
 
 
 def load(setup: Setup) -> None:

@@ -60,7 +60,7 @@ def compare_kernel(setup: Setup, source: Path, library: Library, rounds: int) ->
     module, peer_module = setup.scratch / "kernel.bc", setup.scratch / "peer-kernel.bc"
     front_end = ["clang", "-O2", "-Xclang", "-disable-llvm-passes", "-c", "-emit-llvm", *library.flags]
     run([*front_end, source, "-o", module])
-    run([*front_end, *library.peer_flags, source, "-o", peer_module])
+    run([*front_end, *library.peer_flags(source, setup.scratch), source, "-o", peer_module])
     return [source.stem, *compare(setup, library, module, peer_module, rounds)]
 
 

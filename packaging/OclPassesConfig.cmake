@@ -1,9 +1,34 @@
 # find_package(OclPasses) gives:
 #   OclPasses_PLUGIN   the plugin's path
 #   OclPasses_FLAGS    the flags that make clang load it
-#   OclPasses::plugin  a target that adds those flags to whatever links it
+#   OclPasses::plugin  a target that adds those flags to whatever links it, and -fgnu89-inline to its
+#                      .cl files (with CMake 3.19 or later)
 # for the LLVM in OclPasses_LLVM_MAJOR. That defaults to the C compiler's if it is clang, and
 # otherwise to the newest one installed.
+
+# Without -fgnu89-inline, clang leaves out the body of an `inline` function at -O0. The flag would change what
+# C files mean, and a target cannot give one to only some of its sources, so each source gets it.
+function(_ocl_passes_keep_inline_bodies directory flags)
+  set(option "$<$<IN_LIST:${flags},$<TARGET_PROPERTY:COMPILE_OPTIONS>>:-fgnu89-inline>")
+  get_directory_property(targets DIRECTORY "${directory}" BUILDSYSTEM_TARGETS)
+  foreach(target IN LISTS targets)
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources INCLUDE REGEX "\\.cl$")
+    foreach(source IN LISTS sources)
+      get_filename_component(source "${source}" ABSOLUTE BASE_DIR "${directory}")
+      get_property(language SOURCE "${source}" DIRECTORY "${directory}" PROPERTY LANGUAGE)
+      get_property(options SOURCE "${source}" DIRECTORY "${directory}" PROPERTY COMPILE_OPTIONS)
+      # C++ for OpenCL rejects the flag, and does not need it.
+      if(language STREQUAL "C" AND NOT options MATCHES "[cC][lL][cC](pp|\\+\\+)")
+        set_property(SOURCE "${source}" DIRECTORY "${directory}" APPEND PROPERTY COMPILE_OPTIONS "${option}")
+      endif()
+    endforeach()
+  endforeach()
+  get_directory_property(subdirectories DIRECTORY "${directory}" SUBDIRECTORIES)
+  foreach(subdirectory IN LISTS subdirectories)
+    _ocl_passes_keep_inline_bodies("${subdirectory}" "${flags}")
+  endforeach()
+endfunction()
 
 get_filename_component(_ocl_passes_lib "${CMAKE_CURRENT_LIST_DIR}/../.." ABSOLUTE)
 if(NOT OclPasses_LLVM_MAJOR AND CMAKE_C_COMPILER_ID STREQUAL "Clang")
@@ -23,4 +48,7 @@ if(NOT EXISTS "${OclPasses_PLUGIN}")
 elseif(NOT TARGET OclPasses::plugin)
   add_library(OclPasses::plugin INTERFACE IMPORTED)
   set_target_properties(OclPasses::plugin PROPERTIES INTERFACE_COMPILE_OPTIONS "${OclPasses_FLAGS}")
+  if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.19)
+    cmake_language(DEFER CALL _ocl_passes_keep_inline_bodies "${CMAKE_CURRENT_SOURCE_DIR}" "${OclPasses_FLAGS}")
+  endif()
 endif()

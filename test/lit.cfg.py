@@ -15,7 +15,7 @@ config.name = f"llvm{major}"
 # Real bash, so that tests can use loops, subshells and variables.
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".ll", ".cl", ".clcpp", ".c", ".test"]
-config.excludes = ["Inputs"]
+config.excludes = ["Inputs", "install"]
 config.test_source_root = here
 config.test_exec_root = os.path.join(os.path.dirname(plugin), "lit")
 

@@ -24,26 +24,67 @@ pub struct TooFewOperands {
 }
 
 pub fn check(text: &[u8]) -> Result<(), TooFewOperands> {
-    for (index, line) in text.split(|&byte| byte == b'\n').enumerate() {
-        let Some((name, operands)) = declared_intrinsic(line) else { continue };
-        let row = LEAST_OPERANDS.iter().find(|(parts, _)| parts.iter().any(|part| name.contains(part)));
-        let is_current = || unsafe { LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()) } != 0;
-        if let Some(&(_, least)) = row.filter(|&&(_, least)| operands < least && !is_current()) {
+    let mut position = 0;
+    for mention in text.split(|&byte| byte == b'@') {
+        if let Some((name, operands)) = intrinsic(mention)
+            && let Some(&(_, least)) =
+                LEAST_OPERANDS.iter().find(|row| row.0.iter().any(|part| name.contains(part)))
+            && operands < least
+            && unsafe { LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()) } == 0
+        {
+            let line = 1 + text[..position].iter().filter(|&&byte| byte == b'\n').count();
             let message =
                 format!("{name} has {operands} operands, but LLVM's upgrade of it needs at least {least}");
-            return Err(TooFewOperands { line: index + 1, message });
+            return Err(TooFewOperands { line, message });
         }
+        position += mention.len() + 1;
     }
     Ok(())
 }
 
-/// The name and the number of operands, if `line` declares an intrinsic of x86.
-fn declared_intrinsic(line: &[u8]) -> Option<(&str, usize)> {
-    let line = str::from_utf8(line.trim_ascii_start().strip_prefix(b"declare")?).ok()?;
-    let (name, rest) = line.split_once('@')?.1.split_once('(')?;
-    let name = name.trim().trim_matches('"');
-    let operands = rest.rsplit_once(')')?.0;
-    let count = if rest.trim_start().starts_with(')') { 0 } else { 1 + operands.matches(',').count() };
+/// The name and the number of operands, if what follows an `@` declares or calls an intrinsic of x86.
+/// None too where an operand names a symbol, and so cuts `mention` short.
+fn intrinsic(mention: &[u8]) -> Option<(&str, usize)> {
+    let rest = mention.strip_prefix(b"\"").unwrap_or(mention);
+    let length = rest.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"._".contains(byte)).count();
     // MMX's intrinsics share parts of these names, and have no such upgrades.
-    (name.starts_with("llvm.x86.") && !name.contains(".mmx.")).then_some((name, count))
+    let name = str::from_utf8(&rest[..length])
+        .ok()
+        .filter(|it| it.starts_with("llvm.x86.") && !it.contains(".mmx."))?;
+    let rest = rest[length..].strip_prefix(b"\"").unwrap_or(&rest[length..]);
+    let operands = rest.trim_ascii_start().strip_prefix(b"(")?.trim_ascii_start();
+
+    let (mut depth, mut commas) = (0, 0);
+    for (index, byte) in operands.iter().enumerate() {
+        match byte {
+            b')' if depth == 0 => return Some((name, if index == 0 { 0 } else { commas + 1 })),
+            b'(' | b'[' | b'{' | b'<' => depth += 1,
+            b')' | b']' | b'}' | b'>' => depth -= 1,
+            b',' if depth == 0 => commas += 1,
+            _ => {}
+        }
+    }
+    None
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_random_operands() {
+        let mut random = fastrand::Rng::with_seed(10);
+        let operands = ["ptr", "<2 x i64> <i64 1, i64 2>", "{ i8, [2 x i8] } %x", "ptr addrspace(1) null"];
+        for _ in 0..500 {
+            let chosen: Vec<_> = (0..random.usize(..5)).map(|_| random.choice(operands).unwrap()).collect();
+            let (quote, space) =
+                (random.choice(["", "\""]).unwrap(), random.choice(["", " ", "\r\n"]).unwrap());
+            let text = format!(
+                "\ndeclare void @{quote}llvm.x86.sse2.storeu.dq{quote}{space}({space}{}) #1, (a, b)",
+                chosen.join(", ")
+            );
+            let refused_line = check(text.as_bytes()).err().map(|fault| fault.line);
+            assert_eq!(refused_line, (chosen.len() < 2).then_some(2), "{text}");
+        }
+    }
 }

@@ -13,7 +13,7 @@ trap 'rm -rf "$scratch"' EXIT
 "${2:-.}/scripts/install" --prefix "$scratch/first place" "$major" >/dev/null
 [[ -z ${2:-} ]] || rm -rf "$2"
 mv "$scratch/first place" "$scratch/prefix"
-cp examples/black_scholes.{c,cl} test/install/CMakeLists.txt "$scratch"
+cp examples/black_scholes.{c,cl} test/install/{CMakeLists.txt,inline.c,inline.cl} "$scratch"
 cd "$scratch"
 
 flags=$(PKG_CONFIG_PATH=prefix/lib/pkgconfig pkg-config --cflags "ocl-passes-$major")

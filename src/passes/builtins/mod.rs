@@ -37,8 +37,7 @@ mod x86;
 use once_cell::sync::Lazy;
 
 use super::{Kind, Pass, PassInfo, Result, Run, repairs};
-use crate::llvm::{Family, Function, ModuleExt};
-use crate::signature::names;
+use crate::llvm::{Family, Function};
 use site::{MathMode, Platform};
 use table::{Builtin, Table};
 
@@ -83,8 +82,9 @@ struct Portable {
 
 impl Pass for Portable {
     fn run(&self, run: &Run) -> Result<bool> {
-        refuse_microsoft_names(run)?;
-        let mut changed = PORTABLE.run(run, Platform::of(run, self.math))?;
+        // First, because clang runs the back end even after an error, and some abort on a `spir_kernel`.
+        let mut changed = run.target.family == Family::Cpu && repairs::make_kernels_callable(run.module);
+        changed |= PORTABLE.run(run, Platform::of(run, self.math))?;
         changed |= repairs::apply(run)?;
         changed |= half_routines::supply(run)?;
         changed |= run.target.family == Family::Cpu && kernel_bodies::compile_once(run.module);
@@ -98,20 +98,4 @@ impl Pass for Portable {
     fn replaces(&self, declaration: Function, run: &Run) -> bool {
         PORTABLE.replaces(declaration, Platform::of(run, self.math))
     }
-}
-
-/// Only the Itanium mangling is read, and the builtin would otherwise stay undefined without a word.
-fn refuse_microsoft_names(run: &Run) -> Result<()> {
-    for function in run.module.functions().filter(|function| function.is_declaration() && function.is_used())
-    {
-        let symbol = function.name();
-        let name = symbol.strip_prefix('?').and_then(|mangled| mangled.split('@').next());
-        if let Some(name) = name.filter(|name| names::is_builtin(name) && !names::belongs_to_runtime(name)) {
-            return Err(format!(
-                "cannot lower {name}, whose name has Microsoft's mangling; for Windows, compile with --target=x86_64-w64-mingw32"
-            )
-            .into());
-        }
-    }
-    Ok(())
 }

@@ -76,9 +76,10 @@ impl Expr<'_> {
     }
 
     fn nearest(self, to: Scalar) -> Self {
-        // Before LLVM 21, NEON code goes from `long` to `float` through `double`, and rounds twice.
+        // Before LLVM 21, NEON code goes from `long` to `float` through `double`, and rounds twice. So
+        // does QEMU 7.2 for PowerPC's own instruction.
         let rounds_twice = self.ty.scalar.is_integer() && self.bits() == 64 && to == Float;
-        if rounds_twice && self.builder.has_feature("neon") {
+        if rounds_twice && (self.builder.has_feature("neon") || self.builder.targets("powerpc")) {
             let spare_bits = 64 - Double.precision();
             let is_inexact = self.abs().as_unsigned().ge(1u64 << Double.precision());
             return is_inexact.select(self.round_to_odd(spare_bits), self).convert(to);

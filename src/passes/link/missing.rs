@@ -103,7 +103,9 @@ impl<'c> Missing<'c> {
             if !nearest.is_empty() {
                 message += &format!("; the libraries have {}", nearest.join(", "));
             }
-            if entry.in_program.is_some_and(may_be_inline) {
+            if is_microsoft_builtin(&entry.symbol) {
+                message += "; Microsoft's mangling is not read, so for Windows use a triple that ends in -windows-gnu";
+            } else if entry.in_program.is_some_and(may_be_inline) {
                 message +=
                     "; if it is defined `inline`, clang leaves it out at -O0 unless given -fgnu89-inline";
             }
@@ -111,6 +113,10 @@ impl<'c> Missing<'c> {
         };
         Ok(self.entries.iter().enumerate().map(explain).collect())
     }
+}
+
+fn is_microsoft_builtin(symbol: &str) -> bool {
+    symbol.strip_prefix('?').and_then(|mangled| mangled.split('@').next()).is_some_and(names::is_builtin)
 }
 
 /// Nothing in the IR says that a declaration was `inline`. Clang marks every function `noinline` at -O0.

@@ -7,11 +7,13 @@
 mod division;
 mod inline_functions;
 mod kernel_convention;
+mod power9;
 mod printf;
 mod relaxed_division;
 mod shared_memory;
 mod work_item_queries;
 
+pub use kernel_convention::make_kernels_callable;
 pub use printf::unmangle_printf;
 
 use super::{Result, Run};
@@ -24,13 +26,16 @@ pub fn apply(run: &Run) -> Result<bool> {
         changed |= shared_memory::widen_effects_of_atomics(run.module);
     }
     if run.target.family == Family::Cpu {
-        changed |= kernel_convention::make_kernels_callable(run.module);
+        changed |= make_kernels_callable(run.module);
         changed |= shared_memory::keep_variables_shared(run.module);
         changed |= work_item_queries::admit_reads(run.module);
         changed |= division::guard_divisors(run.module);
         changed |= relaxed_division::forbid_estimates(run.module);
         changed |= unmangle_printf(run.module);
         changed |= printf::translate_calls(run)?;
+    }
+    if run.target.architecture.starts_with("powerpc") {
+        changed |= power9::avoid_signed_byte_conversions(run.module);
     }
     Ok(changed)
 }

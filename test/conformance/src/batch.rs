@@ -143,8 +143,11 @@ impl<'a> Trial<'a> {
                 flushed.push(Vec::from_iter(operand.iter().map(flush)));
             }
             let expect = &(self.case.reference)(&Vec::from_iter(flushed.iter().map(Vec::as_slice)))[position];
-            expect.allows(got)
-                || got.scalar == Scalar::Float && got.f64() == 0.0 && expect.may_be_subnormal_float()
+            let is_zero = got.scalar == Scalar::Float && (got.f64() == 0.0 || got.is_subnormal_float());
+            // The differences inside a distance, and the product inside `mad`, may be flushed too.
+            let has_inner_results = self.case.name.starts_with("distance") || self.case.name == "mad";
+            let is_near = has_inner_results && expect.is_within(2.0 * f64::from(f32::MIN_POSITIVE), got);
+            expect.allows(got) || is_zero && expect.may_be_subnormal_float() || is_near
         })
     }
 

@@ -58,6 +58,16 @@ impl Expect {
         }
     }
 
+    /// Whether `got` is less than `distance` from a true value.
+    pub fn is_within(&self, distance: f64, got: Lane) -> bool {
+        match self {
+            Self::Exactly(value) => (value - got.f64()).abs() < distance,
+            Self::Ulps(truth, _) => (truth.to_f64() - got.f64()).abs() < distance,
+            Self::OneOf(choices) => choices.iter().any(|choice| choice.is_within(distance, got)),
+            _ => false,
+        }
+    }
+
     /// The error of `got`, if this counts in ULP.
     pub fn error(&self, got: Lane) -> Option<f64> {
         match self {

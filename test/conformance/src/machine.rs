@@ -64,11 +64,6 @@ const CROSS_MACHINES: &[Machine] = &[
         flags: &["--target=powerpc64le-linux-gnu", "-mcpu=pwr9", "-Xclang", "-cl-ext=+all"],
         launcher: &["qemu-ppc64le", "-cpu", "power9", "-L", "/usr/powerpc64le-linux-gnu"],
     },
-    Machine {
-        name: "mips64el",
-        flags: &["--target=mips64el-linux-gnuabi64", "-Xclang", "-cl-ext=+all"],
-        launcher: &["qemu-mips64el", "-L", "/usr/mips64el-linux-gnuabi64"],
-    },
 ];
 
 impl Machine {

@@ -17,7 +17,9 @@ use crate::llvm::{Builder, Effects, Family, Function, ModuleExt, Type, back_ends
 
 /// So many calls of one overload are expanded in place outside loops.
 const MAX_COPIES: usize = 8;
-/// And so many more in loops.
+/// On a CPU a call costs little beside the work on a whole vector, so fewer copies of that pay.
+const MAX_VECTOR_COPIES: usize = 2;
+/// So many more are expanded in place in loops.
 const MAX_COPIES_IN_LOOPS: usize = 16;
 
 type Expansion<'e> = &'e dyn for<'a> Fn(Site<'a>) -> Expr<'a>;
@@ -41,7 +43,8 @@ fn is_expanded_in_place(site: Site) -> bool {
     if !back_ends::can_return(site.platform.target, site.result_type().ir_type(site.builder.context())) {
         true
     } else if !usage.is_in_loop {
-        usage.in_module <= MAX_COPIES
+        usage.in_module
+            <= if site.is_scalar || site.family() != Family::Cpu { MAX_COPIES } else { MAX_VECTOR_COPIES }
     } else if may_be_vectorised(site) {
         usage.in_module <= MAX_COPIES_IN_LOOPS && !usage.needs_small_helper
     } else if site.is_scalar && site.family() == Family::Cpu {
