@@ -82,3 +82,36 @@ need_kernel_libraries() {
 need_cross_tools() {
   need_packages qemu-user "binutils-$1" "libc6-dev-$2-cross" "libgcc-12-dev-$2-cross"
 }
+
+# Unpacks Debian packages under target/, for those that clash with installed ones or would bring many others.
+# Prints the folder.
+unpack_packages() {
+  local folder=$root/target/packages/$1
+  if [[ ! -d $folder ]]; then
+    local work package
+    work=$(mktemp -d)
+    (cd "$work" && apt-get -qq download "$@" >&2) || return
+    for package in "$work"/*.deb; do dpkg-deb --extract "$package" "$work/files" || return; done
+    mkdir -p "$root/target/packages"
+    mv "$work/files" "$folder"
+    rm -r "$work"
+  fi
+  echo "$folder"
+}
+
+# What checks the code for NVPTX and AMDGPU, with this LLVM's libclc where Debian has it. Call use_llvm first.
+need_gpu_tools() {
+  [[ -x $llvm_bin/ld.lld ]] || need_packages "lld-$major"
+  local tools=$root/target/cuda-tools
+  if [[ ! -x $tools/nvidia/cuda_nvcc/bin/ptxas ]]; then
+    need_packages python3-pip
+    python3 -m pip install --quiet --disable-pip-version-check --target "$tools" 'nvidia-cuda-nvcc-cu12==12.9.*' >&2
+  fi
+  PATH=$PATH:$tools/nvidia/cuda_nvcc/bin
+  if ((major == 19)); then
+    OCL_PASSES_LIBCLC_DIR=$(unpack_packages libclc-19)/usr/lib/clc
+    export OCL_PASSES_LIBCLC_DIR
+  fi
+  GPU_PROGRAMS=$(unpack_packages hashcat-data python3-pyopencl rocm-device-libs)
+  export GPU_PROGRAMS
+}

@@ -1,5 +1,6 @@
 //! What the passes share to read device code. Nothing here changes a module.
 
+pub mod amdgpu;
 pub mod call_graph;
 pub mod graph;
 pub mod kernels;

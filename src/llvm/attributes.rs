@@ -94,7 +94,14 @@ impl Function<'_> {
 
     /// Has this function compiled for the processor that `model` is.
     pub fn inherit_target_from(self, model: Function) {
-        model.target_attributes().iter().for_each(|(key, value)| self.set_string_attribute(key, value));
+        self.set_target_attributes(&model.target_attributes());
+    }
+
+    pub fn set_target_attributes(self, attributes: &[(&str, String)]) {
+        for key in TARGET_ATTRIBUTES {
+            self.inkwell().remove_string_attribute(AttributeLoc::Function, key);
+        }
+        attributes.iter().for_each(|(key, value)| self.set_string_attribute(key, value));
     }
 
     pub fn memory(self) -> Memory {

@@ -7,6 +7,11 @@ pub fn amdgpu_rounds_double_roots() -> bool {
     cfg!(llvm_17)
 }
 
+/// Whether this LLVM's libclc may lack AMDGPU's math for `half` and for generic pointers.
+pub fn libclc_is_incomplete() -> bool {
+    cfg!(not(llvm_22))
+}
+
 /// Such a back end aborts on a vector of halves that comes straight from a wide integer.
 pub fn loses_halves_cast_from_integers(target: Target) -> bool {
     cfg!(not(llvm_19)) && target.architecture.starts_with("riscv")
@@ -47,7 +52,25 @@ pub fn vectoriser_masks_calls() -> bool {
     cfg!(llvm_17)
 }
 
+/// The module flag that the back end reads, and what it assumes without one.
+pub fn amdgpu_code_object_version() -> (&'static str, u64) {
+    let flag = if cfg!(llvm_19) { "amdhsa_code_object_version" } else { "amdgpu_code_object_version" };
+    (flag, if cfg!(llvm_18) { 500 } else { 400 })
+}
+
 impl<'c> Builder<'c> {
+    /// PTX's `bar.sync`.
+    pub fn nvptx_barrier(&self, barrier: Value<'c>) {
+        let name =
+            if cfg!(llvm_21) { "llvm.nvvm.barrier.cta.sync.aligned.all" } else { "llvm.nvvm.bar.sync" };
+        self.intrinsic(name, &[], &[barrier]);
+    }
+
+    pub fn amdgpu_read_lane(&self, word: Value<'c>, lane: Value<'c>) -> Value<'c> {
+        let overloads = if cfg!(llvm_19) { vec![word.ty()] } else { Vec::new() };
+        self.intrinsic("llvm.amdgcn.readlane", &overloads, &[word, lane])
+    }
+
     /// PTX's `sin.approx`, `cos.approx`, `lg2.approx` or `ex2.approx` of a `float`.
     pub fn nvptx_estimate(&self, instruction: &str, operand: Value<'c>) -> Value<'c> {
         if cfg!(llvm_22) && instruction == "ex2" {

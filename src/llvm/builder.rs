@@ -113,6 +113,16 @@ impl<'c> Builder<'c> {
         mentions.find(|feature| feature.get(1..) == Some(name.as_bytes())).is_some_and(|last| last[0] == b'+')
     }
 
+    /// The highest number among the function's features that have this prefix, such as 75 for `sm_75`, or 0.
+    pub fn feature_number(&self, prefix: &str) -> u32 {
+        let features = self.function().string_attribute("target-features").unwrap_or_default();
+        let number = |feature: &str| {
+            let version = feature.strip_prefix('+')?.strip_prefix(prefix)?;
+            version.trim_end_matches(char::is_alphabetic).parse().ok()
+        };
+        features.split(',').filter_map(number).max().unwrap_or(0)
+    }
+
     /// Makes fast-math flags the only licence to reorder this function's operations. Before LLVM 22,
     /// an attribute lets back ends reorder them all.
     pub fn forbid_reordering(&self) {

@@ -4,6 +4,7 @@ use std::ffi::CString;
 use std::ops::Range;
 
 use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::debuginfo::{LLVMMetadataReplaceAllUsesWith, LLVMTemporaryMDNode};
 use inkwell::llvm_sys::prelude::*;
 use inkwell::module::Module;
 
@@ -37,6 +38,22 @@ impl Call<'_> {
 }
 
 impl<'c> Builder<'c> {
+    /// Keeps the loop that [`Self::do_while`] has just ended from being unrolled or vectorised.
+    pub fn keep_last_loop_small(&self) {
+        let context = self.context();
+        let property = Node::tuple(context, &[Node::string(context, "llvm.loop.disable_nonforced")]);
+        unsafe {
+            // A loop's node starts with itself.
+            let itself = LLVMTemporaryMDNode(context.raw(), std::ptr::null_mut(), 0);
+            let mut operands = [itself, LLVMValueAsMetadata(property.0.0)];
+            let node = LLVMMDNodeInContext2(context.raw(), operands.as_mut_ptr(), operands.len());
+            LLVMMetadataReplaceAllUsesWith(itself, node);
+            let latch = LLVMGetPreviousBasicBlock(LLVMGetInsertBlock(self.raw()));
+            let node = LLVMMetadataAsValue(context.raw(), node);
+            LLVMSetMetadata(LLVMGetBasicBlockTerminator(latch), context.get_kind_id("llvm.loop"), node);
+        }
+    }
+
     /// `usual`, or else what `rare` computes out of line, if `condition` holds.
     pub fn rarely(
         &self,

@@ -24,6 +24,11 @@ impl<'c> Node<'c> {
         Value::optional(self.0.0)
     }
 
+    pub fn string(context: ContextRef<'c>, text: &str) -> Self {
+        use inkwell::values::AsValueRef;
+        Self(Value::wrap(context.metadata_string(text).as_value_ref()))
+    }
+
     /// Empty for anything but a node.
     pub fn operands(self) -> Vec<Self> {
         let Some(node) = self.present().filter(|value| value.is(LLVMIsAMDNode)) else { return Vec::new() };

@@ -31,6 +31,9 @@ pub trait ModuleExt<'c> {
     /// Adds an external declaration. LLVM appends a number if the name is taken.
     fn new_function(&self, name: &str, ty: Type<'c>) -> Function<'c>;
 
+    /// Adds an internal variable. LLVM appends a number if the name is taken.
+    fn new_variable(&self, name: &str, initial: Value<'c>, address_space: u32, alignment: u32) -> Symbol<'c>;
+
     /// Adds a string literal, as clang would.
     fn new_string(&self, text: &[u8], address_space: u32) -> Symbol<'c>;
 
@@ -99,23 +102,25 @@ impl<'c> ModuleExt<'c> for Module<'c> {
         Function(Symbol(function))
     }
 
+    fn new_variable(&self, name: &str, initial: Value<'c>, address_space: u32, alignment: u32) -> Symbol<'c> {
+        let variable = Symbol(Value::wrap(unsafe {
+            LLVMAddGlobalInAddressSpace(self.as_mut_ptr(), initial.ty().0, c"".as_ptr(), address_space)
+        }));
+        unsafe { LLVMSetInitializer(variable.value().0, initial.0) };
+        variable.global().set_linkage(Linkage::Internal);
+        variable.global().set_alignment(alignment);
+        variable.set_name(name);
+        variable
+    }
+
     fn new_string(&self, text: &[u8], address_space: u32) -> Symbol<'c> {
         use inkwell::values::AsValueRef;
-        let contents = self.get_context().const_string(text, true).as_value_ref();
-        let string = Symbol(Value::wrap(unsafe {
-            LLVMAddGlobalInAddressSpace(
-                self.as_mut_ptr(),
-                LLVMTypeOf(contents),
-                c".str".as_ptr(),
-                address_space,
-            )
-        }));
-        unsafe { LLVMSetInitializer(string.value().0, contents) };
+        let contents = Value::wrap(self.get_context().const_string(text, true).as_value_ref());
+        let string = self.new_variable(".str", contents, address_space, 1);
         let global = string.global();
         global.set_linkage(Linkage::Private);
         global.set_unnamed_addr(true);
         global.set_constant(true);
-        global.set_alignment(1);
         string
     }
 

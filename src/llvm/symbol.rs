@@ -125,6 +125,12 @@ impl<'c> Symbol<'c> {
         }
     }
 
+    /// Lets the host write a variable before a launch. All the modules of a program share one.
+    pub fn let_host_initialize(self) {
+        self.global().set_linkage(Linkage::WeakAny);
+        self.global().set_externally_initialized(true);
+    }
+
     /// Lets a declaration stay undefined, in which case its address is null.
     pub fn make_weak_reference(self) {
         unsafe { ffi::ocl_make_external(self.0.0) };

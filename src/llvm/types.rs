@@ -47,6 +47,11 @@ impl<'c> Type<'c> {
     }
 
     /// The type of a function that returns `self`.
+    pub fn array(self, length: u32) -> Self {
+        #[allow(deprecated, reason = "LLVM 16 lacks LLVMArrayType2")]
+        Self::wrap(unsafe { LLVMArrayType(self.0, length) })
+    }
+
     pub fn function(self, parameters: &[Self]) -> Self {
         let list = parameters.as_ptr().cast_mut().cast();
         Self::wrap(unsafe { LLVMFunctionType(self.0, list, parameters.len() as u32, 0) })

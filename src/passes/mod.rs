@@ -1,4 +1,5 @@
-//! The passes, and what they share. No pass imports another.
+//! The passes, and what they share. No pass imports another, except that `pocl-link` ends with
+//! [`builtins::gpu`], for what its libraries leave undefined.
 
 pub mod autoupgrade;
 pub mod builtins;

@@ -32,7 +32,9 @@ const COMPUTING: Names = Names(
      all any bitselect select signbit isequal isfinite isgreater isgreaterequal isinf isless islessequal
      islessgreater isnan isnormal isnotequal isordered isunordered
      convert_* vload* vstore* shuffle shuffle2 atom_* atomic_* mem_fence read_mem_fence write_mem_fence get_fence
-     async_work_group_* wait_group_events prefetch",
+     async_work_group_* wait_group_events prefetch
+     amd_bitalign amd_bytealign amd_lerp amd_pack amd_unpack* amd_*sad amd_sad* amd_bfe amd_bfm amd_min3 amd_max3
+     amd_median3",
 );
 
 /// The builtins after which a work-item may see the writes of others. The atomics of OpenCL C 1.x order

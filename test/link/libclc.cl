@@ -9,6 +9,6 @@
 // RUN: llvm-nm --undefined-only %t.o | count 0
 
 // CHECK-DAG: define internal {{.*}}@_Z4tanhDv4_f(
-// CHECK-DAG: define internal {{.*}}@_Z13get_global_idj(
+// CHECK-DAG: call {{.*}}@llvm.{{nvvm.read.ptx.sreg.tid|amdgcn.workitem.id}}.x()
 // PTX: .entry k(
 kernel void k(global float4 *x) { x[get_global_id(0)] = tanh(x[0]); }

@@ -56,12 +56,6 @@ pub fn call_on_pointer<'c>(builder: &Builder<'c>, name: &str, arguments: &[Value
     builder.intrinsic(name, &[arguments[0].ty()][..usize::from(is_overloaded)], arguments)
 }
 
-/// PTX's `bar.sync`.
-pub fn synchronize_block<'c>(builder: &Builder<'c>, barrier: Value<'c>) {
-    let name = if cfg!(llvm_21) { "llvm.nvvm.barrier.cta.sync.aligned.all" } else { "llvm.nvvm.bar.sync" };
-    builder.intrinsic(name, &[], &[barrier]);
-}
-
 pub fn align_argument(call: Call, index: u32, alignment: u32) {
     assert!(alignment.is_power_of_two(), "an alignment of {alignment}");
     unsafe { LLVMSetInstrParamAlignment(call.value().0, index + 1, alignment) }

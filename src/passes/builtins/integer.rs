@@ -10,7 +10,7 @@ use crate::signature::{Signature, SourceType};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("abs", magnitude::<1>, |x| x[0].abs()),
-    Builtin::new("abs_diff", magnitude::<2>, abs_diff),
+    Builtin::new("abs_diff", magnitude::<2>, |x| abs_diff(x[0], x[1])),
     Builtin::new("add_sat", integers::<2>, |x| x[0].add_sat(x[1])),
     Builtin::new("sub_sat", integers::<2>, |x| x[0].sub_sat(x[1])),
     Builtin::new("hadd", integers::<2>, |x| hadd(x[0], x[1])),
@@ -62,10 +62,9 @@ impl Expr<'_> {
 
 /// Back ends know `max - min` as one operation. Where a CPU has no unsigned `max`, LLVM 22 expands that to
 /// `abs(a - b)` once it knows which is larger, which is wrong for a difference with its top bit set.
-fn abs_diff(x: Site) -> Expr {
-    let (a, b) = (x[0], x[1]);
+pub fn abs_diff<'a>(a: Expr<'a>, b: Expr<'a>) -> Expr<'a> {
     let has_max =
-        a.ty.is_vector() && a.bits() <= 32 && ["sse4.1", "neon"].iter().any(|it| x.builder.has_feature(it));
+        a.ty.is_vector() && a.bits() <= 32 && ["sse4.1", "neon"].iter().any(|it| a.builder.has_feature(it));
     if a.ty.scalar.is_signed_int() || has_max { a.max(b) - a.min(b) } else { a.sub_sat(b) | b.sub_sat(a) }
 }
 

@@ -18,11 +18,13 @@ mod conversions;
 mod copies;
 mod expr;
 mod geometric;
+pub mod gpu;
 mod half;
 mod half_routines;
 mod integer;
 mod kernel_bodies;
 mod math;
+mod media;
 mod memory;
 mod overload;
 mod relational;
@@ -69,6 +71,7 @@ const FAMILIES: &[&[Builtin]] = &[
     copies::BUILTINS,
     geometric::BUILTINS,
     integer::BUILTINS,
+    media::BUILTINS,
     memory::BUILTINS,
     relational::BUILTINS,
     shuffle::BUILTINS,
@@ -86,6 +89,7 @@ impl Pass for Portable {
         let mut changed = run.target.family == Family::Cpu && repairs::make_kernels_callable(run.module);
         changed |= PORTABLE.run(run, Platform::of(run, self.math))?;
         changed |= repairs::apply(run)?;
+        changed |= gpu::supply(run)?;
         changed |= half_routines::supply(run)?;
         changed |= run.target.family == Family::Cpu && kernel_bodies::compile_once(run.module);
         Ok(changed)

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::expr::Expr;
+use super::gpu;
 use super::math::nvptx;
 use super::overload::Overloads;
 use super::sharing::{self, Usage};
@@ -75,6 +76,8 @@ impl Builtin {
 pub struct Table {
     by_name: HashMap<&'static str, Vec<&'static Builtin>>,
     by_prefix: Vec<(&'static str, &'static Builtin)>,
+    /// Whether remarks say why the builtins that have no row stay.
+    explains_others: bool,
 }
 
 /// A row, applied to one overload.
@@ -86,7 +89,7 @@ pub struct Rule {
 
 impl Table {
     pub fn new(families: impl IntoIterator<Item = &'static [Builtin]>) -> Self {
-        let mut table = Self::default();
+        let mut table = Self { explains_others: true, ..Self::default() };
         for builtin in families.into_iter().flatten() {
             for name in builtin.names.split_ascii_whitespace() {
                 match name.strip_suffix('*') {
@@ -98,7 +101,12 @@ impl Table {
         table
     }
 
-    fn find(&self, signature: &Signature) -> Option<(&'static Builtin, SourceType)> {
+    /// For a table that runs after another, which has made those remarks.
+    pub fn without_other_remarks(self) -> Self {
+        Self { explains_others: false, ..self }
+    }
+
+    pub fn find(&self, signature: &Signature) -> Option<(&'static Builtin, SourceType)> {
         let name = signature.name.as_str();
         let named = self.by_name.get(name).into_iter().flatten().copied();
         let prefixed = self.by_prefix.iter().filter(|(prefix, _)| name.starts_with(prefix)).map(|row| row.1);
@@ -114,6 +122,7 @@ impl Table {
                 Some(reason) => Verdict::Leave(reason),
                 None => Verdict::Replace(Rule { lowering: builtin.lowering, signature, result }),
             },
+            None if !self.explains_others || gpu::defines(&signature, platform.target) => Verdict::Unknown,
             None if names::belongs_to_runtime(&signature.name) => Verdict::Leave("it belongs to the runtime"),
             None if names::is_builtin(&signature.name) => Verdict::Leave("no builtin has these parameters"),
             None => Verdict::Unknown,

@@ -4,25 +4,43 @@ use std::path::{Path, PathBuf};
 
 use super::address_casts;
 use crate::llvm::{Family, ModuleExt, Target};
+use crate::passes::builtins::gpu;
 use crate::passes::{Result, Run};
-use crate::signature::{names, split_symbol};
+use crate::signature::{Signature, names, split_symbol};
 
 /// Where Debian, Fedora, Arch and LLVM's own build put libclc.
 const FOLDERS: [&str; 5] =
     ["/usr/lib/clc", "/usr/lib64/clc", "/usr/share/clc", "/usr/local/lib/clc", "/usr/local/share/clc"];
+/// Names the one folder to search instead, for a machine with several LLVMs.
+const FOLDER_VARIABLE: &str = "OCL_PASSES_LIBCLC_DIR";
 
 /// None if the target has no libclc, or the module calls no builtin.
 pub fn library_for(run: &Run) -> Result<Option<PathBuf>> {
     let mut needed =
         run.module.functions().filter(|function| function.is_declaration() && function.is_used());
-    let Some(file) = file_name(run.target) else { return Ok(None) };
-    let is_in_libclc =
-        |symbol: &str| names::is_builtin(split_symbol(symbol).0) && !address_casts::is_cast(symbol);
-    if !needed.any(|function| is_in_libclc(&function.name())) {
+    let files = file_names(run.target);
+    let is_in_libclc = |symbol: &str| {
+        names::is_builtin(split_symbol(symbol).0)
+            && !address_casts::is_cast(symbol)
+            && !is_passed_over(symbol, run.target)
+    };
+    if files.is_empty() || !needed.any(|function| is_in_libclc(&function.name())) {
         return Ok(None);
     }
-    let found = FOLDERS.iter().map(|folder| Path::new(folder).join(&file)).find(|path| path.exists());
-    found.map(Some).ok_or_else(|| format!("found no {file} in {}; {}", FOLDERS.join(", "), advice()).into())
+    let folders =
+        std::env::var(FOLDER_VARIABLE).map_or(FOLDERS.map(str::to_owned).to_vec(), |folder| vec![folder]);
+    let mut paths =
+        folders.iter().flat_map(|folder| files.iter().map(move |file| Path::new(folder).join(file)));
+    let found = paths.find(|path| path.exists());
+    found
+        .map(Some)
+        .ok_or_else(|| format!("found no {} in {}; {}", files[0], folders.join(", "), advice()).into())
+}
+
+/// libclc's work-item functions know one kind of launch, and its barriers order too little.
+pub fn is_passed_over(symbol: &str, target: Target) -> bool {
+    split_symbol(symbol).0 == "printf"
+        || Signature::demangle(symbol).is_some_and(|it| gpu::defines(&it, target))
 }
 
 /// What to do about a library at `path` that cannot be read.
@@ -37,13 +55,15 @@ fn advice() -> String {
     )
 }
 
-fn file_name(target: Target) -> Option<String> {
-    Some(match (target.family, target.architecture, target.system) {
-        (Family::Nvptx, architecture, _) => format!("{architecture}--nvidiacl.bc"),
-        (Family::Amdgpu, "r600", _) => "cypress-r600--.bc".to_owned(),
-        (Family::Amdgpu, _, "amdhsa") => "amdgcn-amd-amdhsa.bc".to_owned(),
-        (Family::Amdgpu, _, "mesa3d") => "tahiti-amdgcn-mesa-mesa3d.bc".to_owned(),
-        (Family::Amdgpu, _, _) => "tahiti-amdgcn--.bc".to_owned(),
-        (Family::Cpu | Family::Spir, _, _) => return None,
-    })
+/// Today's name comes first.
+fn file_names(target: Target) -> &'static [&'static str] {
+    match (target.family, target.architecture, target.system) {
+        (Family::Nvptx, "nvptx", _) => &["nvptx--nvidiacl.bc"],
+        (Family::Nvptx, _, _) => &["nvptx64--nvidiacl.bc"],
+        (Family::Amdgpu, "r600", _) => &["cypress-r600--.bc"],
+        (Family::Amdgpu, _, "amdhsa") => &["amdgcn-amd-amdhsa.bc", "amdgcn--amdhsa.bc"],
+        (Family::Amdgpu, _, "mesa3d") => &["tahiti-amdgcn-mesa-mesa3d.bc"],
+        (Family::Amdgpu, _, _) => &["tahiti-amdgcn--.bc"],
+        (Family::Cpu | Family::Spir, _, _) => &[],
+    }
 }

@@ -10,6 +10,7 @@ mod address_casts;
 mod cache;
 mod compatibility;
 mod conventions;
+mod generic_pointers;
 mod libclc;
 mod library;
 mod merge;
@@ -18,15 +19,17 @@ mod missing;
 mod piece;
 mod plan;
 mod printf;
+mod processor;
 mod uses;
 
 use std::path::PathBuf;
 
 use wildmatch::WildMatch;
 
+use super::builtins::gpu;
 use super::{Kind, Pass, PassInfo, Result, Run, repairs};
 use crate::device::kernels::is_device_code;
-use crate::llvm::Family;
+use crate::llvm::{Family, back_ends};
 use library::Library;
 use plan::Plan;
 
@@ -72,8 +75,14 @@ impl Pass for Link {
         let mut libraries = self.libraries.iter().chain(&default).map(open).collect::<Result<Vec<_>>>()?;
         let is_opencl = is_device_code(run.module);
         let mut changed = self.device_printf && repairs::unmangle_printf(run.module);
+        if default.is_some() && run.target.family == Family::Amdgpu && back_ends::libclc_is_incomplete() {
+            changed |= generic_pointers::forward_to_private(run);
+        }
         let plan = Plan::make(self, run, &mut libraries)?;
 
+        if matches!(run.target.family, Family::Nvptx | Family::Amdgpu) {
+            processor::adopt(run.module, &plan);
+        }
         changed |= merge::merge(run.module, plan)?;
         changed |= conventions::name_unnamed_functions(run.module);
         changed |= run.target.family != Family::Spir && conventions::replace_spir_convention(run.module);
@@ -81,6 +90,7 @@ impl Pass for Link {
         changed |= printf::remove_marker_call(run.module);
         changed |= is_opencl && repairs::apply(run)?;
         changed |= self.device_printf && printf::rename(run.module);
+        changed |= gpu::supply(run)?;
         // After the repairs, because inlining would spread a false `noalias`.
         changed |= address_casts::resolve(run)?;
         Ok(changed)

@@ -10,7 +10,7 @@ use super::missing::{Missing, may_stay_undefined};
 use super::piece::{HEADER, OWN};
 use super::printf::DEVICE_PRINTF;
 use super::uses::Uses;
-use super::{Link, POCL_PREFIX, address_casts, compatibility};
+use super::{Link, POCL_PREFIX, address_casts, compatibility, libclc};
 use crate::llvm::{Family, Function, MODULE_FLAGS, ModuleExt, Symbol};
 use crate::passes::{Error, Result, Run};
 use crate::signature::{display_symbol, names, split_symbol};
@@ -186,6 +186,9 @@ impl<'c> Planner<'_, 'c> {
         let name = declaration.name();
         let printf_is_asked_for = self.link.device_printf || self.link.aux.iter().any(|aux| aux == "printf");
         if name == "printf" && self.run.target.family == Family::Cpu && !printf_is_asked_for {
+            return Ok(None);
+        }
+        if self.link.libraries.is_empty() && libclc::is_passed_over(&name, self.run.target) {
             return Ok(None);
         }
         let convention = |symbol: Symbol| symbol.resolved().as_function().map(Function::convention);

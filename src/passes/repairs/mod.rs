@@ -14,7 +14,7 @@ mod shared_memory;
 mod work_item_queries;
 
 pub use kernel_convention::make_kernels_callable;
-pub use printf::unmangle_printf;
+pub use printf::{translate_printf, unmangle_printf};
 
 use super::{Result, Run};
 use crate::llvm::Family;
@@ -32,7 +32,7 @@ pub fn apply(run: &Run) -> Result<bool> {
         changed |= division::guard_divisors(run.module);
         changed |= relaxed_division::forbid_estimates(run.module);
         changed |= unmangle_printf(run.module);
-        changed |= printf::translate_calls(run)?;
+        changed |= translate_printf(run)?;
     }
     if run.target.architecture.starts_with("powerpc") {
         changed |= power9::avoid_signed_byte_conversions(run.module);

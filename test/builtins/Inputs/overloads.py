@@ -48,16 +48,16 @@ def run(*command, text=""):
     return done.stdout
 
 
-def overloads(header):
+def overloads(header, excluded=NOT_OURS):
     """Each overload's result, name and parameter types."""
     header = re.sub(r"^#.*", "", header, flags=re.MULTILINE)
     for statement in header.split(";"):
         if "overloadable" in statement and "deprecated" not in statement:
             plain = " ".join(re.sub(r"__attribute__\(\(\w+\)\)", " ", statement).split())
             result, name, parameters = re.fullmatch(r"(.*?)(\w+) ?\((.*)\)", plain).groups()
-            if not NOT_OURS.match(name):
+            if not excluded.match(name):
                 unnamed = (re.sub(r"(?<=[* ])\w+$", "", each.strip()) for each in parameters.split(","))
-                yield result, name, [each.strip() for each in unnamed]
+                yield result, name, [each.strip() for each in unnamed if each != "void"]
 
 
 def caller(number, result, name, types, rng):
@@ -137,4 +137,5 @@ def main():
     print(f"{len(found)} overloads, {len(left)} left")
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -4,13 +4,13 @@ use inkwell::AtomicOrdering;
 
 use super::{Row, Site};
 use crate::llvm::Opcode::*;
-use crate::llvm::{Builder, Synchronization, Value, legacy};
+use crate::llvm::{Builder, Synchronization, Value};
 
 const INTEGERS: &str = "i32 (i32, i32)";
 
 pub const ROWS: &[Row] = &[
-    Row::effect("cuda.syncthreads", "void ()", |b, _| legacy::synchronize_block(b, b.i32(0))),
-    Row::effect("ptx.bar.sync", "void (i32)", |b, x| legacy::synchronize_block(b, x[0])),
+    Row::effect("cuda.syncthreads", "void ()", |b, _| b.nvptx_barrier(b.i32(0))),
+    Row::effect("ptx.bar.sync", "void (i32)", |b, x| b.nvptx_barrier(x[0])),
     Row::value("AMDGPU.imax", INTEGERS, |b, x| generic(b, "llvm.smax", &x.arguments)),
     Row::value("AMDGPU.imin", INTEGERS, |b, x| generic(b, "llvm.smin", &x.arguments)),
     Row::value("AMDGPU.umax", INTEGERS, |b, x| generic(b, "llvm.umax", &x.arguments)),

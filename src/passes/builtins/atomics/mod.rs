@@ -14,7 +14,8 @@ use super::table::Builtin;
 use crate::signature::Scalar::*;
 use crate::signature::{Numeric, Signature, SourceType};
 use object::Object;
-use order::{Scope, fence, order_argument};
+use order::order_argument;
+pub use order::{Scope, fence};
 
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new(

@@ -4,7 +4,7 @@ use inkwell::AtomicOrdering::{self, *};
 use inkwell::AtomicRMWBinOp::{self, *};
 
 use super::order::{Scope, for_reading, for_writing, join, ordered};
-use crate::llvm::{Family, Synchronization};
+use crate::llvm::{Family, Opcode, Synchronization, Type, Value};
 use crate::passes::builtins::expr::Expr;
 use crate::passes::builtins::site::Site;
 use crate::signature::Numeric;
@@ -60,7 +60,13 @@ impl<'a> Object<'a> {
                 _ => old.max(operand),
             });
         }
-        self.apply(operation, operand)
+        match operation {
+            Sub if self.needs_system_intrinsic() => self.apply(Add, -operand),
+            // The intrinsics for these do not say whether they are signed.
+            Min | UMin if self.needs_system_intrinsic() => self.retry(|old| old.min(operand)),
+            Max | UMax if self.needs_system_intrinsic() => self.retry(|old| old.max(operand)),
+            _ => self.apply(operation, operand),
+        }
     }
 
     /// Returns the old value, and whether its bits were those of `expected`.
@@ -74,6 +80,9 @@ impl<'a> Object<'a> {
         let (expected, new) = (expected.as_unsigned(), new.as_unsigned());
         let old = ordered(x, join(self.order, on_failure), self.scope, |sync: Synchronization| {
             let on_failure = if sync.ordering == Monotonic { Monotonic } else { on_failure };
+            if self.needs_system_intrinsic() {
+                return self.system_intrinsic("cas", &[expected.value, new.value]);
+            }
             x.builder.compare_exchange(x.value(0), expected.value, new.value, sync, on_failure).0
         });
         [expected.with(old).bitcast(self.ty.scalar), expected.with(old).eq(expected)]
@@ -81,9 +90,39 @@ impl<'a> Object<'a> {
 
     fn apply(self, operation: AtomicRMWBinOp, operand: Expr<'a>) -> Expr<'a> {
         let x = self.site;
-        let update =
-            |sync: Synchronization| x.builder.atomic_update(operation, x.value(0), operand.value, sync);
+        let update = |sync: Synchronization| {
+            if self.needs_system_intrinsic() {
+                let name = match operation {
+                    Xchg => "exch",
+                    Add => "add",
+                    And => "and",
+                    Or => "or",
+                    Xor => "xor",
+                    _ => unreachable!("`update` has rewritten the others"),
+                };
+                return self.system_intrinsic(name, &[operand.value]);
+            }
+            x.builder.atomic_update(operation, x.value(0), operand.value, sync)
+        };
         operand.with(ordered(x, self.order, self.scope, update))
+    }
+
+    /// NVPTX's back end gives an `atomicrmw` the device's scope, whatever it asks for. GPUs before sm_60 have no
+    /// wider one.
+    fn needs_system_intrinsic(self) -> bool {
+        let x = self.site;
+        x.family() == Family::Nvptx
+            && self.scope == Scope::System
+            && self.ty.size() >= 4
+            && x.builder.feature_number("sm_") >= 60
+    }
+
+    fn system_intrinsic(self, operation: &str, operands: &[Value<'a>]) -> Value<'a> {
+        let builder = self.site.builder;
+        let address =
+            builder.cast(Opcode::LLVMAddrSpaceCast, self.site.value(0), Type::pointer(builder.context(), 0));
+        let name = format!("llvm.nvvm.atomic.{operation}.gen.i.sys");
+        builder.intrinsic(&name, &[operands[0].ty(), address.ty()], &[&[address], operands].concat())
     }
 
     fn retry(self, change: impl FnOnce(Expr<'a>) -> Expr<'a>) -> Expr<'a> {

@@ -5,7 +5,7 @@ use inkwell::AtomicOrdering::{self, *};
 use crate::llvm::{Effects, Family, Synchronization, Type};
 use crate::passes::builtins::site::Site;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Scope {
     WorkItem,
     SubGroup,

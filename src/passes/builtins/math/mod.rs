@@ -135,8 +135,12 @@ fn element(signature: &Signature) -> Option<Scalar> {
 }
 
 fn is_kept(signature: &Signature, platform: Platform) -> Option<&'static str> {
-    let libclc_lacks_it = platform.target.family == Family::Nvptx
-        && (element(signature) == Some(Half) || signature.name.starts_with("native_"));
+    let is_half = element(signature) == Some(Half);
+    let libclc_lacks_it = match platform.target.family {
+        Family::Nvptx => is_half || signature.name.starts_with("native_"),
+        Family::Amdgpu => is_half && !platform.library_pending && llvm::back_ends::libclc_is_incomplete(),
+        Family::Cpu | Family::Spir => false,
+    };
     (!platform.uses_libm() && !libclc_lacks_it).then_some("math is kept for a library or the back end")
 }
 

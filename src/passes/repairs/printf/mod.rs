@@ -5,12 +5,17 @@
 //! r = printf("%v2hlf", v);    // becomes:  r = printf("%f,%f", (double)v.x, (double)v.y) < 0 ? -1 : 0;
 //! ```
 
+mod amdgpu;
+mod nvptx;
+
+use std::mem::take;
+
 use inkwell::IntPredicate::EQ;
 use inkwell::module::Module;
 
 use crate::device::kernels::describe;
 use crate::device::printf_format::{self, Conversion, Directive, Length};
-use crate::llvm::{Builder, Call, Function, ModuleExt, Opcode, Symbol, Target, Type, Value};
+use crate::llvm::{Builder, Call, Family, Function, ModuleExt, Opcode, Symbol, Target, Type, Value};
 use crate::passes::{Error, Result, Run};
 use crate::signature::abi::PassedArguments;
 use crate::signature::{Numeric, Scalar, SourceType, split_symbol};
@@ -35,7 +40,7 @@ pub fn unmangle_printf(module: &Module) -> bool {
     true
 }
 
-pub fn translate_calls(run: &Run) -> Result<bool> {
+pub fn translate_printf(run: &Run) -> Result<bool> {
     let Some(printf) = run.module.symbol("printf").filter(|symbol| symbol.is_declaration()) else {
         return Ok(false);
     };
@@ -56,10 +61,16 @@ pub fn translate_calls(run: &Run) -> Result<bool> {
         return Err(Error::at(computed[0].value(), message));
     }
 
+    if let (Family::Amdgpu, Some(call)) = (run.target.family, calls.first()) {
+        amdgpu::define_allocator(run.module, call.caller());
+    }
     // Last to first, so that splitting a block moves few instructions.
     let errors: Vec<_> =
         calls.iter().rev().filter_map(|&call| translate(run, call, &choices).err()).collect();
     Error::all(errors.into_iter().rev())?;
+    if !calls.is_empty() && !printf.is_used() {
+        printf.erase();
+    }
     Ok(!calls.is_empty())
 }
 
@@ -83,7 +94,8 @@ fn is_from_opencl(call: Call) -> bool {
         || format.constant_string().is_some_and(|text| printf_format::parse(&text).iter().any(is_vector))
 }
 
-/// The strings that C would misread, and whose address goes elsewhere than straight into `printf`.
+/// The strings that C would misread, and whose address goes elsewhere than straight into `printf`. AMDGPU
+/// needs every format as a literal.
 fn possible_formats<'c>(run: &Run<'_, 'c>) -> Vec<(Symbol<'c>, Vec<u8>)> {
     let is_printf = |user: Value| user.as_call().is_some_and(|call| call.callee().raw_name() == b"printf");
     let differs = |directive: &Directive| match directive {
@@ -95,7 +107,7 @@ fn possible_formats<'c>(run: &Run<'_, 'c>) -> Vec<(Symbol<'c>, Vec<u8>)> {
     let mut formats = Vec::new();
     for string in run.module.symbols() {
         if let Some(text) = string.constant_string()
-            && printf_format::parse(&text).iter().any(differs)
+            && (run.target.family == Family::Amdgpu || printf_format::parse(&text).iter().any(differs))
             && !string.final_users().all(is_printf)
         {
             formats.push((string, text));
@@ -140,16 +152,24 @@ fn source_type(conversion: &Conversion, target: Target) -> Numeric {
 
 /// C's conversion for one lane. With a 64-bit `long` it is valid in OpenCL too, for a runtime's own `printf`.
 fn c_conversion(conversion: &Conversion, target: Target) -> Vec<u8> {
-    let has_long_of_64_bits = target.pointer_bits() == 64 && target.system != "windows";
+    // CUDA formats on the host, whose `long` may have 32 bits.
+    let is_cuda = target.family == Family::Nvptx;
+    let has_long_of_64_bits = target.pointer_bits() == 64 && target.system != "windows" && !is_cuda;
     let modifier = match source_type(conversion, target).scalar {
         _ if !conversion.is_integer() => "",
-        Scalar::Char => "hh",
-        Scalar::Short => "h",
+        Scalar::Char if target.family == Family::Cpu => "hh",
+        Scalar::Short if target.family == Family::Cpu => "h",
         Scalar::Long if has_long_of_64_bits => "l",
         Scalar::Long => "ll",
         _ => "",
     };
-    [b"%", conversion.layout, modifier.as_bytes(), &[conversion.specifier]].concat()
+    let specifier = match (conversion.specifier, target.family) {
+        // CUDA's driver and AMDGPU's back end do not know these.
+        (b'F', Family::Nvptx | Family::Amdgpu) => b'f',
+        (b'A', Family::Amdgpu) => b'a',
+        (other, _) => other,
+    };
+    [b"%", conversion.layout, modifier.as_bytes(), &[specifier]].concat()
 }
 
 struct Site<'a, 'c> {
@@ -165,11 +185,18 @@ impl<'c> Site<'_, 'c> {
         arguments
     }
 
-    /// Fails if an argument cannot be the vector that the format says.
+    /// Fails if an argument cannot be the vector that the format says, or the target cannot print it.
     fn check(&self, directives: &[Directive]) -> std::result::Result<(), String> {
         let mut arguments = self.arguments();
         for directive in directives {
             let Directive::Conversion(conversion) = directive else { continue };
+            let fail = |cause: &str| {
+                let spelling = String::from_utf8_lossy(conversion.spelling);
+                Err(format!("printf's {spelling} in {} {cause}", describe(self.call.caller().symbol())))
+            };
+            if conversion.stars() > 0 && self.run.target.family == Family::Amdgpu {
+                return fail("has a *, which OpenCL C lacks and AMDGPU cannot print");
+            }
             for _ in 0..conversion.stars() {
                 arguments.next_scalar();
             }
@@ -177,9 +204,7 @@ impl<'c> Site<'_, 'c> {
             if !ty.is_vector() {
                 arguments.next_scalar();
             } else if arguments.next(&SourceType::Numeric(ty)).is_none() {
-                let spelling = String::from_utf8_lossy(conversion.spelling);
-                let caller = describe(self.call.caller().symbol());
-                return Err(format!("printf's {spelling} in {caller} needs an argument of type {ty}"));
+                return fail(&format!("needs an argument of type {ty}"));
             }
         }
         Ok(())
@@ -189,14 +214,22 @@ impl<'c> Site<'_, 'c> {
     fn print(&self, text: &[u8], directives: &[Directive]) -> Value<'c> {
         let (mut format, mut printed, mut arguments) = (Vec::new(), Vec::new(), self.arguments());
         let escape = |text: &[u8]| text.split(|&byte| byte == b'%').collect::<Vec<_>>().join(&b"%%"[..]);
+        let mut counts = Vec::new();
         for directive in directives {
             match directive {
                 Directive::Text(text) => format.extend(escape(text)),
                 Directive::Conversion(conversion) => match self.take_operands(conversion, &mut arguments) {
-                    Some(operands) => {
-                        let lanes =
-                            vec![c_conversion(conversion, self.run.target); conversion.lanes as usize];
-                        format.extend(lanes.join(&b','));
+                    Some(mut operands) => {
+                        if self.run.target.family == Family::Nvptx
+                            && printed.len() + operands.len() > nvptx::MAX_OPERANDS
+                        {
+                            counts.push(self.print_part(text, &take(&mut format), &take(&mut printed)));
+                        }
+                        let mut lane = c_conversion(conversion, self.run.target);
+                        if self.run.target.family == Family::Amdgpu && conversion.specifier == b's' {
+                            amdgpu::pad_string(self.run.module, &mut lane, &mut operands[0]);
+                        }
+                        format.extend(vec![lane; conversion.lanes as usize].join(&b','));
                         printed.extend(operands);
                     }
                     // C's would read past the last argument.
@@ -204,12 +237,19 @@ impl<'c> Site<'_, 'c> {
                 },
             }
         }
+        let last = self.print_part(text, &format, &printed);
+        // Only the sign counts.
+        counts.into_iter().fold(last, |all, count| self.builder.binary(Opcode::LLVMOr, all, count))
+    }
+
+    /// Prints by C's `format`, which stands for all or part of the call's `text`.
+    fn print_part(&self, text: &[u8], format: &[u8], operands: &[Value<'c>]) -> Value<'c> {
         let original = format_of(self.call);
         if format == text && original.is_constant() {
-            return self.call_printf(original, &printed);
+            return self.call_printf(original, operands);
         }
         let space = original.ty().address_space().expect("the format is a pointer");
-        self.call_printf(self.run.module.new_string(&format, space).value(), &printed)
+        self.call_printf(self.run.module.new_string(format, space).value(), operands)
     }
 
     /// Prints by a format that is known only at run time, by comparing its address with each of `choices`.
@@ -226,6 +266,9 @@ impl<'c> Site<'_, 'c> {
             }
         }
         let print_unchanged = || {
+            if self.run.target.family == Family::Amdgpu {
+                return vec![self.call.ty().const_int(-1)];
+            }
             let arguments = self.call.arguments().into_iter().skip(1);
             vec![self.call_printf(format, &Vec::from_iter(arguments.map(|it| self.widen_float(it))))]
         };
@@ -257,7 +300,9 @@ impl<'c> Site<'_, 'c> {
             operands.extend(&stars);
             // A scalar need not have the width that the format says: `%d` of a `size_t` is common.
             operands.push(if conversion.is_integer() && lane.ty().is_int() && lane.ty().lanes().is_none() {
-                builder.resize(lane, builder.int_type(ty.scalar.bits().max(32)), conversion.is_signed())
+                let resize =
+                    |value, bits| builder.resize(value, builder.int_type(bits), conversion.is_signed());
+                resize(resize(lane, ty.scalar.bits()), ty.scalar.bits().max(32))
             } else {
                 self.widen_float(lane)
             });
@@ -275,9 +320,19 @@ impl<'c> Site<'_, 'c> {
     }
 
     fn call_printf(&self, format: Value<'c>, operands: &[Value<'c>]) -> Value<'c> {
+        let family = self.run.target.family;
+        if family == Family::Nvptx {
+            return self.builder.resize(
+                nvptx::call_vprintf(&self.builder, format, operands),
+                self.call.ty(),
+                true,
+            );
+        }
         let call = self.builder.call_again(self.call, &[&[format], operands].concat());
         // LLVM would otherwise call `puts` or `putchar`, and pass by a runtime's own `printf`.
-        call.add_flag("nobuiltin");
+        if family == Family::Cpu {
+            call.add_flag("nobuiltin");
+        }
         call.add_string_attribute(HAS_C_FORMAT, "");
         call.value()
     }
