@@ -113,5 +113,6 @@ need_gpu_tools() {
     export OCL_PASSES_LIBCLC_DIR
   fi
   GPU_PROGRAMS=$(unpack_packages hashcat-data python3-pyopencl rocm-device-libs)
-  export GPU_PROGRAMS
+  ROCM=$(echo "$GPU_PROGRAMS"/usr/lib/*/amdgcn/bitcode)
+  export GPU_PROGRAMS ROCM
 }

@@ -28,7 +28,7 @@ shutil.rmtree(config.environment["OCL_PASSES_CACHE_DIR"], ignore_errors=True)
 config.available_features.update(f"llvm-{older}" for older in range(16, major + 1))
 if subprocess.run("unshare -rm mount -t tmpfs none /tmp", shell=True, capture_output=True).returncode == 0:
     config.available_features.add("private-mounts")
-for name in "OCL_PASSES_LIBCLC_DIR", "GPU_PROGRAMS":
+for name in "OCL_PASSES_LIBCLC_DIR", "GPU_PROGRAMS", "ROCM":
     if name in os.environ:
         config.environment[name] = os.environ[name]
 if major in (19, 22):

@@ -1,9 +1,9 @@
-// The manual's recipe for images. Debian's ROCm 5.2 has code object version 4, and needs typed pointers read.
+// ROCm's libraries supply images beside the other builtins. Debian's are for code object version 4.
 // REQUIRES: llvm-19
-// RUN: rocm=$(echo "$GPU_PROGRAMS"/usr/lib/*/amdgcn/bitcode) libraries=
+// RUN: libraries=
 // RUN: for name in opencl ocml ockl oclc_isa_version_1030 oclc_abi_version_400 oclc_wavefrontsize64_off \
 // RUN:   oclc_daz_opt_off oclc_finite_only_off oclc_unsafe_math_off oclc_correctly_rounded_sqrt_off; do \
-// RUN:   libraries+="lib=$rocm/$name.bc;"; done
+// RUN:   libraries+="lib=$ROCM/$name.bc;"; done
 // RUN: OCL_PASSES="replace-opencl-builtin,pocl-link<${libraries%%;}>" %clang --target=amdgcn-amd-amdhsa \
 // RUN:   -mcpu=gfx1030 -mcode-object-version=4 -nogpulib -cl-std=CL2.0 -O2 -c %s -o %t.o
 // RUN: ld.lld -shared -z defs %t.o -o %t.hsaco

@@ -59,7 +59,7 @@ def header_programs(target, stride, rng):
         assert len(found) >= 10_000, f"only {len(found)} overloads"
         calls = [overloads.caller(number, *overload, rng) for number, overload in enumerate(found)]
         yield f"every overload of {version}", [*flags, "-O0"], overloads.PRAGMAS + "".join(calls), False
-        sample = rng.sample(calls, len(calls) // stride)
+        sample = rng.sample(calls, len(calls) // min(stride, 300))
         yield f"some overloads of {version}", [*flags, "-O2"], overloads.PRAGMAS + "".join(sample), True
 
 
@@ -70,12 +70,12 @@ def hashcat_programs(target, stride, rng):
     flags += [f"-D{macro}" for macro in HASHCAT_MACROS.split()]
     files = sorted(HASHCAT.glob("m[0-9a]*.cl"))
     assert len(files) > 1000, f"only {len(files)} of hashcat's programs"
-    for path in rng.sample(files, max(1, len(files) // stride // 4) if stride > 1 else len(files)):
-        yield path.name, flags, f'#include "{path.name}"', stride > 1
+    for path in rng.sample(files, max(1, len(files) // stride)):
+        yield path.name, flags, f'#include "{path.name}"', True
 
 
 def pyopencl_programs(stride, rng):
-    for name in rng.sample(list(PYOPENCL_KERNELS), len(PYOPENCL_KERNELS) if stride == 1 else 2):
+    for name in rng.sample(list(PYOPENCL_KERNELS), len(PYOPENCL_KERNELS) if stride <= 100 else 2):
         source = f"""#define PYOPENCL_DEFINE_CDOUBLE
             #include <pyopencl-complex.h>
             {"" if name == "complex.h" else f"#include <pyopencl-{name}>"}
