@@ -9,6 +9,7 @@ from pathlib import Path
 CODES = dict(
     zip("char uchar short ushort int uint long ulong half float double".split(), "bBhHiIqQefd", strict=True)
 )
+FILLER = b"\xa5"
 ARGUMENT = re.compile(
     r"(?P<index>\d+) (?P<buffer>buffer )?(?P<scalar>[a-z]+)(?P<lanes>\d*)(\[(?P<length>\d+)\])? "
     r"(?P<repeat>repeat )?(?P<values>.*?)( tolerance (?P<tolerance>\S+)(?P<ulp> ulp)?)?"
@@ -89,6 +90,16 @@ class Test:
         by_index = {argument.index: argument for argument in self.outputs + self.inputs}
         return [by_index[index] for index in sorted(by_index)]
 
+    def initial_bytes(self, argument):
+        if argument in self.inputs and argument.values:
+            return argument.layout.pack(*argument.values)
+        return FILLER * argument.layout.size
+
+    def operands(self, output, position):
+        """What a test that works lane by lane computes an element from."""
+        inputs = (each for each in self.inputs if each.values)
+        return [each.values[position * len(each.values) // len(output.values)] for each in inputs]
+
     def range(self):
         """The fields of the runtime's `Range`."""
         dimensions = int(self.settings.get("dimensions", 1))
@@ -104,6 +115,10 @@ class Program:
     source: Path
     settings: dict
     tests: list
+
+    def flags(self):
+        standard = "CL2.0" if self.settings.get("clc_version_min") == "20" else "CL1.2"
+        return [f"-cl-std={standard}", *self.settings.get("build_options", "").split()]
 
     @classmethod
     def read(cls, path):

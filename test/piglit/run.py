@@ -4,22 +4,18 @@ import argparse
 import ctypes
 import faulthandler
 import os
-import random
 import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from fnmatch import fnmatch
 from pathlib import Path
 
-import tomllib
-from program import Program, number
+import export
+from catalogue import read_corrected, select
 
 HERE = Path(__file__).parent
-ERRATA = tomllib.loads((HERE / "errata.toml").read_text())
 # That of `long16`.
 ALIGNMENT = 128
-FILLER = b"\xa5"
 
 
 def entry_point(position, test):
@@ -36,14 +32,8 @@ def entry_point(position, test):
 def build(program, options, library):
     text = f'#include "{program.source.name}"\n'
     text += "".join(entry_point(position, test) for position, test in enumerate(program.tests))
-    standard = "CL2.0" if program.settings.get("clc_version_min") == "20" else "CL1.2"
-    command = ["clang", "-O2", f"-fpass-plugin={options.plugin}", f"-cl-std={standard}"]
-    command += [
-        *program.settings.get("build_options", "").split(),
-        *options.flag,
-        "-I",
-        program.source.parent,
-    ]
+    command = ["clang", "-O2", f"-fpass-plugin={options.plugin}", *program.flags(), *options.flag]
+    command += ["-I", program.source.parent]
     command += [
         "-w",
         "-Wno-int-conversion",
@@ -68,63 +58,28 @@ def allocate(data):
 
 def execute(runtime, entry, test):
     """The memory of each argument after the run."""
-    memory = [
-        allocate(
-            each.layout.pack(*each.values)
-            if each in test.inputs and each.values
-            else FILLER * each.layout.size
-        )
-        for each in test.arguments()
-    ]
+    memory = [allocate(test.initial_bytes(each)) for each in test.arguments()]
     addresses = (ctypes.c_void_p * len(memory))(*map(ctypes.addressof, memory))
     runtime.enqueue(entry, addresses, (ctypes.c_size_t * 10)(*test.range()))
     return memory
 
 
-def operands(test, output, position):
-    """What a test that works lane by lane computes an element from."""
-    return [
-        each.values[position * len(each.values) // len(output.values)] for each in test.inputs if each.values
-    ]
-
-
 def check(name, options):
     """Prints what is wrong with one file, which runs in this process, and returns whether anything is."""
-    program = Program.read(options.piglit / name)
-    errata = [erratum for erratum in ERRATA["wrong"] if fnmatch(name, erratum["file"])]
-    unused, failures = list(errata), []
+    program, failures = read_corrected(options.piglit, name), []
     with tempfile.TemporaryDirectory() as folder:
         build(program, options, f"{folder}/kernel.so")
         runtime, library = ctypes.CDLL(options.runtime), ctypes.CDLL(f"{folder}/kernel.so")
     for position, test in enumerate(program.tests):
-        if right_size := ERRATA["global_size"].get(test.settings["kernel_name"]):
-            test.settings["global_size"] = right_size
         title, memory = test.settings.get("name"), execute(runtime, library[f"entry{position}"], test)
         for output in (output for output in test.outputs if output.values):
             for index, got in enumerate(output.layout.unpack(memory[output.index].raw)):
-                expected, given = output.values[index], operands(test, output, index)
-                for erratum in (
-                    each for each in errata if each.get("test") in (None, title) and output.index == 0
-                ):
-                    if repr(given) == repr([number(word, output.scalar) for word in erratum["operands"]]):
-                        expected = number(erratum["right"], output.scalar)
-                        unused = [other for other in unused if other is not erratum]
+                expected = output.values[index]
                 if not output.accepts(got, expected):
+                    given = test.operands(output, index)
                     failures.append(f"{title}: [{index}] is {got}, not {expected}, for {given}")
-    failures += [f"nothing has this erratum: {erratum}" for erratum in unused]
     print("\n".join(failures[:5]))
     return bool(failures)
-
-
-def select(options):
-    paths = (path for path in options.piglit.rglob("*") if path.suffix in (".cl", ".program_test"))
-    names = sorted(
-        str(path.relative_to(options.piglit)) for path in paths if path.name not in ERRATA["unsupported"]
-    )
-    names = [name for name in names if not options.filter or any(part in name for part in options.filter)]
-    if not names:
-        sys.exit("no test has such a name")
-    return random.Random(options.seed).sample(names, min(len(names), options.sample or len(names)))
 
 
 def main():
@@ -135,6 +90,9 @@ def main():
     parser.add_argument(
         "--flag", action="append", default=[], help="one more for clang, as --flag=-march=native"
     )
+    parser.add_argument(
+        "--export", type=Path, help="run nothing, and write the tests there for scripts/spirv and scripts/gpu"
+    )
     parser.add_argument("--piglit", type=Path, required=True, help=argparse.SUPPRESS)
     for internal in "--plugin", "--runtime", "--child":
         parser.add_argument(internal, help=argparse.SUPPRESS)
@@ -143,7 +101,11 @@ def main():
         faulthandler.enable()
         return check(options.child, options)
 
-    names = select(options)
+    names = select(options.piglit, options.filter, options.sample, options.seed)
+    if options.export:
+        for name in names:
+            export.write(read_corrected(options.piglit, name), name, options.export)
+        return 0
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         runtime = f"{folder}/runtime.so"
         subprocess.run(["clang", "-O2", "-fPIC", "-shared", HERE / "runtime.c", "-o", runtime], check=True)

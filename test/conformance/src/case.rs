@@ -23,6 +23,8 @@ pub struct Case {
     pub flags: &'static [&'static str],
     pub reference: Box<Reference>,
     pub restrictions: Vec<(usize, Box<Restriction>)>,
+    /// The operand that the code reaches through [`in_space`], and that address space.
+    pub placed: Option<(usize, &'static str)>,
 }
 
 impl Case {
@@ -42,6 +44,7 @@ impl Case {
             flags: &[],
             reference: Box::new(reference),
             restrictions: Vec::new(),
+            placed: None,
         }
     }
 
@@ -68,6 +71,10 @@ impl Case {
         Self { flags, ..self }
     }
 
+    pub fn place(self, operand: usize, space: &'static str) -> Self {
+        Self { placed: Some((operand, space)), ..self }
+    }
+
     /// Maps every lane of an input into the builtin's domain.
     pub fn restrict(mut self, input: usize, map: impl Fn(Lane) -> Lane + Send + Sync + 'static) -> Self {
         self.restrictions.push((input, Box::new(map)));
@@ -78,6 +85,15 @@ impl Case {
         self.inputs.iter().chain(&self.outputs).copied()
     }
 
+    pub fn reads_constant_memory(&self) -> bool {
+        self.placed.is_some_and(|(_, space)| space == "constant")
+    }
+
+    /// Equal for the cases that can share a source file.
+    pub fn batch_key(&self) -> (&'static [&'static str], bool) {
+        (self.flags, self.reads_constant_memory())
+    }
+
     pub fn group(&self) -> (String, Vec<Scalar>, &'static [&'static str]) {
         (self.name.clone(), self.operands().map(|ty| ty.scalar).collect(), self.flags)
     }
@@ -86,10 +102,18 @@ impl Case {
     pub fn source(&self, number: usize) -> Result<String, fmt::Error> {
         let buffers: Vec<_> = (0..BUFFERS).map(|index| format!("global void *restrict p{index}")).collect();
         let mut text = format!("void case_{number}(ulong samples, {}) {{\n", buffers.join(", "));
-        let mut stores = String::new();
         text += "  for (ulong i = 0; i < samples; i++) {\n";
+        Ok(format!("{text}{}  }}\n}}\n", self.statements(None)?))
+    }
+
+    /// Runs the code on sample `i` of the buffers. The operand `omitted` is neither read nor written.
+    pub fn statements(&self, omitted: Option<usize>) -> Result<String, fmt::Error> {
+        let (mut text, mut stores) = (String::new(), String::new());
         let names = INPUT_NAMES[..self.inputs.len()].iter().chain(&OUTPUT_NAMES);
         for (index, (ty, name)) in self.operands().zip(names).enumerate() {
+            if omitted == Some(index) {
+                continue;
+            }
             if ty.is_array {
                 writeln!(
                     text,
@@ -103,7 +127,7 @@ impl Case {
                 writeln!(stores, "    ((global {ty} *)p{index})[i] = {name};")?;
             }
         }
-        Ok(format!("{text}    {}\n{stores}  }}\n}}\n", self.code))
+        Ok(format!("{text}    {}\n{stores}", self.code))
     }
 }
 
@@ -115,7 +139,8 @@ impl fmt::Display for Case {
     }
 }
 
-/// `pointer` as a pointer to `pointee` in another address space, which on a CPU is the same memory.
+/// The `pointer` to a case's placed operand, as a pointer to `pointee` in another address space. On a CPU
+/// that is the same memory, and for a device `PLACE` names a copy.
 pub fn in_space(space: &str, pointee: impl fmt::Display, pointer: &str) -> String {
-    format!("({space} {pointee} *)(size_t)({pointer})")
+    format!("({space} {pointee} *)PLACE({pointer})")
 }

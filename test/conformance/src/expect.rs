@@ -2,7 +2,7 @@
 
 use rug::Float;
 
-use crate::types::Lane;
+use crate::types::{Lane, Scalar};
 
 /// Every byte of an output starts as this.
 pub const FILLER: u8 = 0xa5;
@@ -42,6 +42,39 @@ impl Expect {
         }
     }
 
+    /// The bits that it allows in a lane, as inclusive ranges.
+    pub fn ranges(&self, scalar: Scalar) -> Vec<[u64; 2]> {
+        let only = |bits: u64| vec![[scalar.lane(bits).bits; 2]];
+        match self {
+            Self::Any => vec![[0, scalar.lane(u64::MAX).bits]],
+            Self::Bits(bits) => only(*bits as u64),
+            Self::Untouched => only(u64::from_le_bytes([FILLER; 8])),
+            Self::OneOf(choices) => choices.iter().flat_map(|choice| choice.ranges(scalar)).collect(),
+            Self::Exactly(truth) | Self::Absolute(truth, _) => self.ranges_around(scalar.float(*truth)),
+            Self::Ulps(truth, _) => self.ranges_around(scalar.float(truth.to_f64())),
+        }
+    }
+
+    /// The floats of one sign that it allows are consecutive, so their ends can be searched for. They
+    /// include a neighbour of the true value, or for the other sign zero.
+    fn ranges_around(&self, truth: Lane) -> Vec<[u64; 2]> {
+        let scalar = truth.scalar;
+        let [infinity, sign] = [f64::INFINITY, -0.0].map(|value| scalar.float(value).bits);
+        let size = (truth.bits & !sign).min(infinity);
+        let mut ranges = Vec::new();
+        for zero in [0, sign] {
+            let allows = |size: u64| self.allows(scalar.lane(zero | size));
+            let starts = [size, size.saturating_sub(1), infinity.min(size + 1), 0];
+            if let Some(start) = starts.into_iter().find(|&start| allows(start)) {
+                ranges.push([0, infinity].map(|end| zero | furthest(start, end, allows)));
+            }
+            if allows(infinity + 1) {
+                ranges.push([zero | (infinity + 1), zero | (sign - 1)]);
+            }
+        }
+        ranges
+    }
+
     /// Whether it allows a `float` below the least normal one, in size.
     pub fn may_be_subnormal_float(&self) -> bool {
         let least = f64::from(f32::MIN_POSITIVE);
@@ -75,6 +108,17 @@ impl Expect {
             _ => None,
         }
     }
+}
+
+/// The last number on the way from `start` to `end` for which `holds`.
+fn furthest(start: u64, end: u64, holds: impl Fn(u64) -> bool) -> u64 {
+    let (mut last, mut step) = (start, 1);
+    while last != end && step > 0 {
+        let distance = step.min(last.abs_diff(end));
+        let next = if end > start { last + distance } else { last - distance };
+        (last, step) = if holds(next) { (next, 2 * distance) } else { (last, distance / 2) };
+    }
+    last
 }
 
 /// Infinity counts as the number after the greatest finite one.

@@ -1,4 +1,4 @@
-//! The operands that a case runs on: all of them if they fit 16 bits, else edge values and random ones.
+//! The operands that a case runs on: all of them if they have few bits, else edge values and random ones.
 
 use fastrand::Rng;
 
@@ -7,9 +7,9 @@ use crate::types::{Lane, Scalar};
 
 /// For each input, the lanes of every sample in a row. `count` is the number of random operand
 /// tuples, and four times that is the most that combinations of edge values may add.
-pub fn generate(case: &Case, count: usize, rng: &mut Rng) -> (usize, Vec<Vec<Lane>>) {
+pub fn generate(case: &Case, count: usize, exhaustive_bits: u32, rng: &mut Rng) -> (usize, Vec<Vec<Lane>>) {
     let scalars: Vec<_> = case.inputs.iter().map(|ty| ty.scalar).collect();
-    let mut tuples = if scalars.iter().map(|scalar| scalar.bits()).sum::<u32>() <= 16 {
+    let mut tuples = if scalars.iter().map(|scalar| scalar.bits()).sum::<u32>() <= exhaustive_bits {
         let all = |scalar: &Scalar| (0..1 << scalar.bits()).map(|bits| scalar.lane(bits)).collect();
         combinations(&scalars.iter().map(all).collect::<Vec<_>>(), usize::MAX, rng)
     } else {

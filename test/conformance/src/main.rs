@@ -5,9 +5,11 @@ mod batch;
 mod case;
 mod composed;
 mod expect;
+mod export;
 mod families;
 mod inputs;
 mod machine;
+mod trial;
 mod types;
 
 use std::collections::BTreeMap;
@@ -33,6 +35,7 @@ The family 'composed' is random expressions of the others' builtins.
   --values N   Random operands per case (default 1024)
   --seed N     Picks other cases and operands
   --keep DIR   Leaves the sources and libraries there
+  --export DIR Runs nothing, and writes the cases there for scripts/spirv and scripts/gpu
   --verbose    Prints each case with its worst error";
 
 /// Enough to hide clang's start, and few enough to keep every core busy.
@@ -46,6 +49,7 @@ pub struct Options {
     values: usize,
     seed: u64,
     keep: Option<PathBuf>,
+    export: Option<PathBuf>,
     verbose: bool,
     filters: Vec<String>,
 }
@@ -64,6 +68,7 @@ fn parse_options() -> Result<Options> {
         values: arguments.opt_value_from_str("--values")?.unwrap_or(1024),
         seed: arguments.opt_value_from_str("--seed")?.unwrap_or(0),
         keep: arguments.opt_value_from_str("--keep")?,
+        export: arguments.opt_value_from_str("--export")?,
         verbose: arguments.contains("--verbose"),
         filters: arguments.finish().iter().map(|word| word.to_string_lossy().into_owned()).collect(),
     })
@@ -94,13 +99,20 @@ fn select(options: &Options) -> Result<Vec<Case>> {
         selected.extend(group);
     }
     rng.shuffle(&mut selected);
-    selected.sort_by_key(|case| case.flags);
+    selected.sort_by_key(Case::batch_key);
     Ok(selected)
 }
 
 fn main() -> Result<()> {
     let options = parse_options()?;
     let cases = select(&options)?;
+    let alike = cases.chunk_by(|a, b| a.batch_key() == b.batch_key());
+    let chunks = alike.flat_map(|alike| alike.chunks(BATCH_SIZE));
+    if let Some(folder) = &options.export {
+        return chunks
+            .enumerate()
+            .try_for_each(|(number, cases)| export::write(cases, number, folder, &options));
+    }
     let scratch = tempfile::tempdir()?;
     let folder = options.keep.as_deref().unwrap_or(scratch.path());
     std::fs::create_dir_all(folder)?;
@@ -116,7 +128,6 @@ fn main() -> Result<()> {
         }
     }
 
-    let chunks = cases.chunk_by(|a, b| a.flags == b.flags).flat_map(|alike| alike.chunks(BATCH_SIZE));
     let batch = |(number, cases)| {
         let mut configurations = configurations.clone();
         let count = configurations.len();

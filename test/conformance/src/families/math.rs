@@ -301,7 +301,7 @@ fn storing(ty: Ty) -> Vec<Case> {
         ("lgamma_r", 1, ints(ty), lgamma_r),
         ("remquo", 2, ints(ty), remquo),
     ];
-    let case = |(name, count, second, function): (&str, usize, Ty, TwoResults), space: &str| {
+    let case = |(name, count, second, function): (&str, usize, Ty, TwoResults), space: &'static str| {
         let reference = move |x: &[&[Lane]]| {
             let lane = |lane: usize| function(&Vec::from_iter(x.iter().map(|operand| operand[lane]))).into();
             let (first, second): (Vec<_>, Vec<_>) = (0..ty.lanes).map(lane).unzip::<Expect, Expect, _, _>();
@@ -309,7 +309,7 @@ fn storing(ty: Ty) -> Vec<Case> {
         };
         let code =
             format!("r = {name}({}, {});", ["a", "b"][..count].join(", "), in_space(space, second, "&s"));
-        Case::new(name, &vec![ty; count], &[ty, second], reference).code(code)
+        Case::new(name, &vec![ty; count], &[ty, second], reference).code(code).place(count + 1, space)
     };
     let mut cases = Vec::new();
     for row in rows {

@@ -18,10 +18,7 @@ struct Layout {
 
 impl Layout {
     fn operands(self, memory: Ty, space: &str, array: &str) -> String {
-        format!(
-            "1, {}",
-            in_space(space, memory.scalar, &format!("{array} + {} - {}", self.margin, self.stride))
-        )
+        format!("1, {} + {} - {}", in_space(space, memory.scalar, array), self.margin, self.stride)
     }
 
     fn length(self) -> usize {
@@ -83,7 +80,7 @@ fn loads(
         let reference =
             move |x: &[&[Lane]]| x[0][layout.margin..][..value.lanes].iter().copied().map(expect).collect();
         let code = format!("r = {name}{width}({});", layout.operands(memory, space, "a"));
-        Case::new(name, &[memory], &[value], reference).code(code).flags(flags(space))
+        Case::new(name, &[memory], &[value], reference).code(code).flags(flags(space)).place(0, space)
     };
     WRITABLE.into_iter().chain(["constant"]).map(case).collect()
 }
@@ -102,6 +99,7 @@ fn stores(
             (0..memory.lanes).map(|index| stored(index).map_or(Expect::Untouched, expect)).collect()
         };
         let code = format!("{name}{width}{suffix}(a, {});", layout.operands(memory, space, "r"));
-        Case::new(&format!("{name}{suffix}"), &[value], &[memory], reference).code(code).flags(flags(space))
+        let case = Case::new(&format!("{name}{suffix}"), &[value], &[memory], reference);
+        case.code(code).flags(flags(space)).place(1, space)
     })
 }
