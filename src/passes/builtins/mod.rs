@@ -31,6 +31,7 @@ mod scalars;
 mod sharing;
 mod shuffle;
 mod site;
+mod spir;
 mod table;
 mod x86;
 
@@ -85,6 +86,9 @@ impl Pass for Portable {
         // First, because clang runs the back end even after an error, and some abort on a `spir_kernel`.
         let mut changed = run.target.family == Family::Cpu && repairs::make_kernels_callable(run.module);
         changed |= PORTABLE.run(run, Platform::of(run, self.math))?;
+        if changed && run.target.family == Family::Spir {
+            spir::keep_types_legal(run.module);
+        }
         changed |= repairs::apply(run)?;
         changed |= half_routines::supply(run)?;
         changed |= run.target.family == Family::Cpu && kernel_bodies::compile_once(run.module);
