@@ -1,12 +1,12 @@
-"""usage: opencl.py MODULE PROGRAM REPORT POSITION...
+"""usage: opencl.py [MODULE PROGRAM REPORT POSITION...]
 
 Runs launches of a program from its SPIR-V module on the first OpenCL device, and writes the wrong
 elements of each to the report. It is a process of its own, because a runtime can crash.
+With no arguments, it prints the device's extensions.
 """
 
 import ctypes
 import json
-import os
 import sys
 from ctypes import byref, c_int, c_size_t, c_uint64, c_void_p
 from pathlib import Path
@@ -15,6 +15,7 @@ import suite
 
 DEVICE_TYPE_ALL = c_uint64(0xFFFFFFFF)
 MEM_COPY_HOST_PTR = c_uint64(1 << 5)
+DEVICE_EXTENSIONS = 0x1030
 PROGRAM_BUILD_LOG = 0x1183
 
 library = ctypes.CDLL("libOpenCL.so.1")
@@ -34,11 +35,22 @@ def create(name, *arguments):
     return c_void_p(handle)
 
 
+def first_device():
+    platform, device = c_void_p(), c_void_p()
+    call("clGetPlatformIDs", 1, byref(platform), None)
+    call("clGetDeviceIDs", platform, DEVICE_TYPE_ALL, 1, byref(device), None)
+    return device
+
+
+def extensions():
+    text = ctypes.create_string_buffer(1 << 16)
+    call("clGetDeviceInfo", first_device(), DEVICE_EXTENSIONS, c_size_t(len(text)), text, None)
+    return text.value.decode()
+
+
 class Device:
     def __init__(self, module):
-        platform, device = c_void_p(), c_void_p()
-        call("clGetPlatformIDs", 1, byref(platform), None)
-        call("clGetDeviceIDs", platform, DEVICE_TYPE_ALL, 1, byref(device), None)
+        device = first_device()
         self.context = create("clCreateContext", None, 1, byref(device), None, None)
         self.queue = create("clCreateCommandQueueWithProperties", self.context, device, None)
         self.program = create("clCreateProgramWithIL", self.context, module, c_size_t(len(module)))
@@ -74,14 +86,15 @@ class Device:
         return contents
 
 
-def main():
-    module, program, report = map(Path, sys.argv[1:4])
+def run_launches(module, program, report, *positions):
+    module, program, report = Path(module), Path(program), Path(report)
     launches = json.loads(program.read_text())["launches"]
     device = Device(module.read_bytes())
-    chosen = [launches[int(position)] for position in sys.argv[4:]]
+    chosen = [launches[int(position)] for position in positions]
     report.write_text(json.dumps([suite.wrong_elements(launch, device.run(launch)) for launch in chosen]))
-    # The runtimes' own threads do not always survive an orderly exit.
-    os._exit(0)
 
 
-main()
+if len(sys.argv) > 1:
+    run_launches(*sys.argv[1:])
+else:
+    print(extensions())

@@ -36,15 +36,27 @@ def execute(what, command, environment=None):
     if done.returncode:
         lines = (done.stderr + done.stdout).decode(errors="replace").strip().splitlines()
         raise Failure(f"{what} ended with {done.returncode}: {' '.join(lines[:6])[:400]}")
+    return done.stdout.decode(errors="replace")
+
+
+def on_runtime(prefix, *arguments):
+    with tempfile.TemporaryDirectory() as cache:
+        environment = os.environ | {
+            "OCL_ICD_VENDORS": f"{prefix}/etc/OpenCL/vendors",
+            "LD_LIBRARY_PATH": f"{prefix}/lib",
+            # PoCL looks for llvm-spirv there.
+            "PATH": f"{prefix}/bin:{os.environ['PATH']}",
+            "POCL_CACHE_DIR": cache,
+        }
+        return execute(prefix.name, [sys.executable, "-B", HERE / "opencl.py", *arguments], environment)
 
 
 @dataclass
 class Trial:
-    """One program, by one route, on one consumer."""
+    """One program, at one level, on one consumer."""
 
     path: Path
     program: dict
-    route: str
     level: str
     consumer: str
     options: argparse.Namespace
@@ -53,7 +65,7 @@ class Trial:
         clang = ["clang", self.level, "-c", "-fno-crash-diagnostics"]
         clang += suite.compiler_arguments(self.program, positions)
         clang += [f"-fpass-plugin={self.options.plugin}"] if with_plugin else []
-        if self.route == "back-end":
+        if self.options.route == "back-end":
             execute("clang", [*clang, "--target=spirv64", "-o", module])
         else:
             bitcode = module.with_suffix(".bc")
@@ -68,16 +80,7 @@ class Trial:
             if self.consumer == "spirv-val":
                 execute("spirv-val", ["spirv-val", module])
                 return [[] for _ in positions]
-            prefix = self.options.prefixes / self.consumer
-            environment = os.environ | {
-                "OCL_ICD_VENDORS": f"{prefix}/etc/OpenCL/vendors",
-                "LD_LIBRARY_PATH": f"{prefix}/lib",
-                # PoCL looks for llvm-spirv there.
-                "PATH": f"{prefix}/bin:{os.environ['PATH']}",
-                "POCL_CACHE_DIR": folder,
-            }
-            command = [sys.executable, "-B", HERE / "opencl.py", module, self.path, report]
-            execute(self.consumer, [*command, *map(str, positions)], environment)
+            on_runtime(self.options.prefixes / self.consumer, module, self.path, report, *map(str, positions))
             return json.loads(report.read_text())
 
     def outcomes(self, positions, with_plugin):
@@ -108,7 +111,7 @@ class Trial:
             if fault or self.options.verbose:
                 shown = fault or outcome
                 reason = shown if isinstance(shown, Failure) else suite.describe(launch, shown)
-                where = f"{self.route}{self.level} on {self.consumer}"
+                where = f"{self.options.route}{self.level} on {self.consumer}"
                 print(f"{'FAIL' if fault else 'APART'} {where}: {launch['name']}\n  {reason}\n", end="", flush=True)
         return counts
 
@@ -138,18 +141,22 @@ def parse_options():
 
 def main():
     options = parse_options()
-    configurations = list(product(options.on or CONSUMERS, options.level or ["0", "2"]))
+    consumers = options.on or CONSUMERS
+    # This also stops the run if a runtime does not start, which would excuse every failure.
+    runtimes = [consumer for consumer in consumers if consumer != "spirv-val"]
+    extensions = {runtime: set(on_runtime(options.prefixes / runtime).split()) for runtime in runtimes}
 
     def judge(numbered):
         number, path = numbered
         program = json.loads(path.read_text())
-        chosen = [configurations[number % len(configurations)]] if options.spread else configurations
-        return [
-            (consumer, Trial(path, program, options.route, f"-O{level}", consumer, options).judge())
-            for consumer, level in chosen
-        ]
+        needed = set(program["extensions"])
+        able = [each for each in consumers if each not in runtimes or needed <= extensions[each]]
+        chosen = list(product(able, options.level or ["0", "2"]))
+        if options.spread and chosen:
+            chosen = [chosen[number % len(chosen)]]
+        return [(consumer, Trial(path, program, f"-O{level}", consumer, options).judge()) for consumer, level in chosen]
 
-    totals = {consumer: Counter() for consumer, _ in configurations}
+    totals = {consumer: Counter() for consumer in consumers}
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         for verdicts in pool.map(judge, enumerate(suite.export(options, Path(folder)))):
             for consumer, counts in verdicts:
@@ -159,8 +166,8 @@ def main():
             f"{options.route} on {consumer}: {counts['passed']} passed, {counts['failed']} failed,"
             f" {counts['apart']} fail without the plugin too"
         )
-    # A runtime that does not start would excuse every failure.
-    return any(counts["failed"] or counts["apart"] and not counts["passed"] for counts in totals.values())
+    overall = sum(totals.values(), Counter())
+    return overall["failed"] > 0 or overall["passed"] == 0
 
 
 sys.exit(main())

@@ -3,6 +3,7 @@
 scripts/conformance and scripts/piglit write each program as a JSON file:
 
     name, source, flags   for clang
+    extensions            those that the device must have
     is_separable          whether -DOMIT_<n> takes the code of launch n out of the source
     launches              each with a name, a kernel, a range and arguments
       range               the dimensions, then three global sizes, three local sizes and three offsets

@@ -13,6 +13,7 @@ def write(program, name, folder):
         "name": name,
         "source": str(program.source),
         "flags": program.flags(),
+        "extensions": program.settings.get("require_device_extensions", "").split(),
         "is_separable": False,
         "launches": [launch(test, name) for test in program.tests],
     }

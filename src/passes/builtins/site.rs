@@ -36,9 +36,9 @@ impl<'a> Platform<'a> {
         self.math == MathMode::Libm || self.math == MathMode::Auto && is_bare_cpu
     }
 
-    /// Whether LLVM's own SPIR-V back end follows, and not some consumer of SPIR.
+    /// Whether the module becomes SPIR-V: in LLVM's back end, or later from SPIR.
     pub fn is_spirv(self) -> bool {
-        self.target.architecture.starts_with("spirv")
+        self.target.family == Family::Spir
     }
 
     pub fn is_x86(self) -> bool {

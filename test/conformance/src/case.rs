@@ -89,9 +89,16 @@ impl Case {
         self.placed.is_some_and(|(_, space)| space == "constant")
     }
 
-    /// Equal for the cases that can share a source file.
-    pub fn batch_key(&self) -> (&'static [&'static str], bool) {
-        (self.flags, self.reads_constant_memory())
+    /// `vload_half` and its kin need no extension, and neither do the `half_` functions.
+    pub fn needs_fp16(&self) -> bool {
+        let only_stores_halves = self.name.starts_with('v') && self.name.contains("_half");
+        let code_has_halves = self.code.replace("half_", "").contains("half");
+        !only_stores_halves && (code_has_halves || self.operands().any(|ty| ty.scalar == Scalar::Half))
+    }
+
+    /// Equal for the cases that can share a source file, whichever device it is for.
+    pub fn batch_key(&self) -> (&'static [&'static str], bool, bool) {
+        (self.flags, self.reads_constant_memory(), self.needs_fp16())
     }
 
     pub fn group(&self) -> (String, Vec<Scalar>, &'static [&'static str]) {

@@ -21,9 +21,11 @@ pub fn write(cases: &[Case], number: usize, folder: &Path, options: &Options) ->
     let source = folder.join(format!("{name}.cl"));
     std::fs::write(&source, kernel(cases)?)?;
     let flags = [&["-cl-std=CL1.2"], cases[0].flags].concat();
+    let extensions = Vec::from_iter(cases[0].needs_fp16().then_some("cl_khr_fp16"));
     let launches = Vec::from_iter(cases.iter().enumerate().map(|(index, case)| launch(case, index, options)));
     let program = format!(
-        r#"{{"name": {name:?}, "source": {source:?}, "flags": {flags:?}, "is_separable": true, "launches": [{}]}}"#,
+        r#"{{"name": {name:?}, "source": {source:?}, "flags": {flags:?}, "extensions": {extensions:?},
+        "is_separable": true, "launches": [{}]}}"#,
         launches.join(",\n")
     );
     Ok(std::fs::write(folder.join(format!("{name}.json")), program)?)
@@ -87,7 +89,7 @@ fn launch(case: &Case, index: usize, options: &Options) -> String {
         arguments.push(argument("buffer", ty.scalar.bits() / 8, &bytes, &allowed));
     }
     arguments.resize(1 + BUFFERS, argument("buffer", 1, &[0], &[]));
-    let name = format!("{case}: {}", case.code);
+    let name = format!("{case}: {}", case.code.replace("\n    ", " "));
     format!(
         r#"{{"name": {name:?}, "kernel": "run", "range": [1, {}, 1, 1, 1, 1, 1, 0, 0, 0], "arguments": [{}]}}"#,
         trial.samples,

@@ -123,7 +123,9 @@ impl<'a> Expr<'a> {
     /// Picks lane by lane; `self` is a comparison's result. A single `bool` picks a whole vector.
     pub fn select(self, if_true: Self, if_false: impl Operand<'a>) -> Self {
         assert!(self.ty.scalar == Scalar::Bool, "selecting by {}", self.ty);
-        if_true.with(self.builder.select(self.value, if_true.value, if_true.like(if_false).value))
+        // Before version 1.4, SPIR-V wants a condition for each lane.
+        let condition = if self.builder.targets("spir") { self.spread(if_true.ty.lanes) } else { self };
+        if_true.with(self.builder.select(condition.value, if_true.value, if_true.like(if_false).value))
     }
 
     pub fn compare_floats(self, predicate: FloatPredicate, other: impl Operand<'a>) -> Self {
