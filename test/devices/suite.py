@@ -8,7 +8,7 @@ scripts/conformance and scripts/piglit write each program as a JSON file:
     launches              each with a name, a kernel, a range and arguments
       range               the dimensions, then three global sizes, three local sizes and three offsets
       arguments
-        type              "buffer", or the type of a value
+        type              "buffer", or the type of a value. scripts/gpu marks some buffers as "local"
         bytes             what it holds at the start, in hexadecimal
         element_size      in bytes
         allowed           empty for an input. Otherwise, for each element of a result: its bits,
@@ -19,7 +19,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-SCRIPTS = Path(__file__).resolve().parents[2] / "scripts"
+SCRIPTS = Path(__file__).resolve().parent.parent.parent / "scripts"
 UNSIGNED = {1: "B", 2: "H", 4: "I", 8: "Q"}
 
 
@@ -61,8 +61,8 @@ def elements(argument, data):
 def wrong_elements(launch, results):
     """The argument, position and bits of each, given the bytes of every argument after the launch."""
     wrong = []
-    for index, (argument, data) in enumerate(zip(launch["arguments"], results, strict=True)):
-        got = elements(argument, data)
+    for index, argument in enumerate(launch["arguments"]):
+        got = elements(argument, results[index])
         for position, allowed in enumerate(argument["allowed"]):
             bits = got[position]
             if allowed is None or allowed == bits:
