@@ -4,8 +4,8 @@
 // CHECK-LABEL: @three(
 // CHECK: mul i64 %{{.*}}, 3
 // CHECK: load <3 x float>, ptr addrspace(2) %{{.*}}, align 4
-// CHECK: store <3 x float> %{{.*}}, ptr addrspace(3) %{{.*}}, align 4
-void three(constant float *from, local float *to, size_t i) { vstore3(vload3(i, from), i, to); }
+// CHECK: store <3 x float> %{{.*}}, ptr addrspace(1) %{{.*}}, align 4
+void three(constant float *from, global float *to, size_t i) { vstore3(vload3(i, from), i, to); }
 
 // CHECK-LABEL: @halves(
 // CHECK: load <4 x i16>, ptr addrspace(1) %{{.*}}, align 2

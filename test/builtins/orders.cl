@@ -1,8 +1,8 @@
 // Memory orders and scopes, as each target spells them.
 // RUN: %lower x86_64 -cl-std=CL2.0 | FileCheck %s --check-prefixes=CHECK,IR -DGROUP= -DDEVICE=
-// RUN: %lower spir64 -cl-std=CL2.0 | FileCheck %s --check-prefixes=CHECK,IR -DGROUP='syncscope("workgroup") ' -DDEVICE='syncscope("device") '
 // RUN: %lower amdgcn -cl-std=CL2.0 | FileCheck %s --check-prefixes=CHECK,IR -DGROUP='syncscope("workgroup") ' -DDEVICE='syncscope("agent") '
 // RUN: %lower nvptx64 -cl-std=CL2.0 | FileCheck %s --check-prefixes=CHECK,PTX
+// RUN: %lower spir64 -cl-std=CL2.0 | FileCheck %s --check-prefixes=CHECK,SPIRV
 // RUN: %lower spirv64 -cl-std=CL2.0 | FileCheck %s --check-prefixes=CHECK,SPIRV
 
 // CHECK-LABEL: @old(

@@ -54,7 +54,8 @@ class Device:
         self.context = create("clCreateContext", None, 1, byref(device), None, None)
         self.queue = create("clCreateCommandQueueWithProperties", self.context, device, None)
         self.program = create("clCreateProgramWithIL", self.context, module, c_size_t(len(module)))
-        if status := library.clBuildProgram(self.program, 1, byref(device), b"", None, None):
+        # Intel's runtime has atomics on generic pointers only if it is told a version that has them.
+        if status := library.clBuildProgram(self.program, 1, byref(device), b"-cl-std=CL3.0", None, None):
             log = ctypes.create_string_buffer(1 << 20)
             library.clGetProgramBuildInfo(self.program, device, PROGRAM_BUILD_LOG, c_size_t(len(log)), log, None)
             sys.exit(f"clBuildProgram gave {status}: {log.value.decode(errors='replace')}")
@@ -87,11 +88,10 @@ class Device:
 
 
 def run_launches(module, program, report, *positions):
-    module, program, report = Path(module), Path(program), Path(report)
-    launches = json.loads(program.read_text())["launches"]
-    device = Device(module.read_bytes())
+    launches = json.loads(Path(program).read_text())["launches"]
+    device = Device(Path(module).read_bytes())
     chosen = [launches[int(position)] for position in positions]
-    report.write_text(json.dumps([suite.wrong_elements(launch, device.run(launch)) for launch in chosen]))
+    Path(report).write_text(json.dumps([suite.wrong_elements(launch, device.run(launch)) for launch in chosen]))
 
 
 if len(sys.argv) > 1:

@@ -35,7 +35,8 @@ def execute(what, command, environment=None):
         raise Failure(f"{what} did not finish") from None
     if done.returncode:
         lines = (done.stderr + done.stdout).decode(errors="replace").strip().splitlines()
-        raise Failure(f"{what} ended with {done.returncode}: {' '.join(lines[:6])[:400]}")
+        lines = [line for line in lines if not line.startswith("remark:")]
+        raise Failure(f"{what} ended with {done.returncode}: {' '.join(lines)[:600]}")
     return done.stdout.decode(errors="replace")
 
 

@@ -19,13 +19,14 @@ import subprocess
 import sys
 from pathlib import Path
 
-SCRIPTS = Path(__file__).resolve().parent.parent.parent / "scripts"
+HERE = Path(__file__).resolve().parent
+SCRIPTS = HERE.parent.parent / "scripts"
 UNSIGNED = {1: "B", 2: "H", 4: "I", 8: "Q"}
 
 
 def add_options(parser):
     parser.add_argument("filter", nargs="*", help="as for the script of the suite that --suite names")
-    parser.add_argument("--suite", choices=["conformance", "piglit"], help="only this one")
+    parser.add_argument("--suite", choices=["conformance", "piglit", "regressions"], help="only this one")
     parser.add_argument("--cases", metavar="N", help="only about N widths of each builtin and element type")
     parser.add_argument("--files", metavar="N", help="only N of piglit's files")
     parser.add_argument("--values", metavar="N", default="128", help="random operands per case")
@@ -36,15 +37,17 @@ def export(options, folder):
     """Writes the programs that the options select, and returns their paths."""
     if options.filter and not options.suite:
         sys.exit("a filter needs --suite")
-    for name, sample, more in [
-        ("conformance", options.cases, ["--values", options.values]),
-        ("piglit", options.files, []),
-    ]:
-        if options.suite in (None, name):
-            command = [SCRIPTS / name, options.major, "--export", folder, "--seed", options.seed, *more]
-            command += ["--sample", sample] if sample else []
-            if subprocess.run(command + options.filter).returncode:
-                sys.exit(1)
+    cases = ["--sample", options.cases] if options.cases else []
+    files = ["--sample", options.files] if options.files else []
+    suites = {
+        "conformance": [SCRIPTS / "conformance", options.major, "--values", options.values, *cases],
+        "piglit": [SCRIPTS / "piglit", options.major, *files],
+        "regressions": [SCRIPTS / "piglit", options.major, "--piglit", HERE / "Inputs"],
+    }
+    for name in [options.suite] if options.suite else suites:
+        command = [*suites[name], "--export", folder, "--seed", options.seed, *options.filter]
+        if subprocess.run(command).returncode:
+            sys.exit(1)
     return sorted(folder.glob("*.json"))
 
 

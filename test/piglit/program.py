@@ -118,7 +118,8 @@ class Program:
 
     def flags(self):
         standard = "CL2.0" if self.settings.get("clc_version_min") == "20" else "CL1.2"
-        return [f"-cl-std={standard}", *self.settings.get("build_options", "").split()]
+        own = self.settings.get("build_options", "").split()
+        return [f"-cl-std={standard}", "-Wno-incompatible-pointer-types", *own]
 
     @classmethod
     def read(cls, path):

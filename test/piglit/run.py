@@ -37,7 +37,6 @@ def build(program, options, library):
     command += [
         "-w",
         "-Wno-int-conversion",
-        "-Wno-incompatible-pointer-types",
         "-fPIC",
         "-shared",
         "-Wl,--no-undefined,-Bsymbolic",

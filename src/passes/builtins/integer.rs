@@ -2,7 +2,8 @@
 
 use super::expr::Expr;
 use super::overload::{integers, numbers, returns, uniform};
-use super::site::{Platform, Site};
+use super::site::Site;
+use super::spir;
 use super::table::Builtin;
 use crate::llvm::{Family, Opcode};
 use crate::signature::Scalar::*;
@@ -18,7 +19,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("clz", integers::<1>, |x| clz(x[0])),
     Builtin::new("ctz", integers::<1>, |x| x[0].total_intrinsic("llvm.cttz")),
     Builtin::new("popcount", integers::<1>, |x| popcount(x[0])),
-    Builtin::new("rotate", integers::<2>, |x| x[0].intrinsic("llvm.fshl", &[x[0], x[1]])).unless(rotation_is_undefined),
+    Builtin::new("rotate", integers::<2>, |x| x[0].intrinsic("llvm.fshl", &[x[0], x[1]]))
+        .unless(spir::rotates),
     Builtin::new("mul_hi", integers::<2>, mul_hi),
     Builtin::new("mad_hi", integers::<3>, |x| mul_hi(x) + x[2]),
     Builtin::new("mad_sat", integers::<3>, mad_sat),
@@ -44,12 +46,6 @@ fn high_and_low(signature: &Signature) -> Option<SourceType> {
     let [high, low] = numbers(signature)?;
     let is_member = high.scalar.is_integer() && low == high.scalar.unsigned().with_lanes(high.lanes);
     returns(high.scalar.wider()?.with_lanes(high.lanes), is_member)
-}
-
-/// For a count of zero, `llvm.fshl` becomes a shift by the full width, which SPIR-V leaves undefined. Masked
-/// shifts would not help, because the optimiser turns them back into the intrinsic.
-fn rotation_is_undefined(_: &Signature, platform: Platform) -> Option<&'static str> {
-    platform.is_spirv().then_some("SPIR-V has an instruction for it, and none for llvm.fshl")
 }
 
 impl Expr<'_> {

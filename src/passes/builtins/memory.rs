@@ -5,13 +5,17 @@ use super::half::Codec;
 use super::overload::{is_size, number, parameters, pointee, returns};
 use super::rounding::Rounding;
 use super::site::Site;
+use super::spir;
 use super::table::Builtin;
 use crate::llvm::Value;
 use crate::signature::Scalar::{self, *};
 use crate::signature::{Numeric, Signature, SourceType};
 
-pub const BUILTINS: &[Builtin] =
-    &[Builtin::new("vload*", loads, load), Builtin::effect("vstore*", stores, store)];
+pub const BUILTINS: &[Builtin] = &Builtin::all_unless(spir::may_store_local_vector, ROWS);
+
+/// Without the objection, which does not concern clspv.
+pub const ROWS: [Builtin; 2] =
+    [Builtin::new("vload*", loads, load), Builtin::effect("vstore*", stores, store)];
 
 /// What follows `vload` or `vstore` in a name.
 pub struct Access {

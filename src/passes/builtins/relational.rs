@@ -5,14 +5,16 @@ use inkwell::FloatPredicate::{self, *};
 use super::expr::Expr;
 use super::overload::{numbers, returns, uniform};
 use super::site::Site;
+use super::spir;
 use super::table::Builtin;
 use crate::llvm::Family;
 use crate::signature::Scalar::*;
 use crate::signature::{Signature, SourceType};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("isequal isnotequal isgreater isgreaterequal isless islessequal", test::<2>, compare),
-    Builtin::new("islessgreater isordered isunordered", test::<2>, compare),
+    Builtin::new("isequal isnotequal isgreater isgreaterequal isless islessequal", test::<2>, compare)
+        .unless(spir::may_classify),
+    Builtin::new("islessgreater isordered isunordered", test::<2>, compare).unless(spir::may_classify),
     Builtin::new("isfinite", test::<1>, |x| classify(x, |magnitude, infinity| magnitude.lt(infinity))),
     Builtin::new("isinf", test::<1>, |x| classify(x, |magnitude, infinity| magnitude.eq(infinity))),
     Builtin::new("isnan", test::<1>, |x| classify(x, |magnitude, infinity| magnitude.gt(infinity))),

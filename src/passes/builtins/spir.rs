@@ -1,11 +1,42 @@
-//! Keeps LLVM's optimiser from turning lowered builtins into types that SPIR-V lacks.
+//! Keeps lowered builtins from becoming what SPIR-V lacks, or what its translators get wrong.
 //!
 //! A call hides its operands from the optimiser. Once it is plain IR, the optimiser combines it with the
 //! program around it, and knows nothing of SPIR-V's rules.
 
 use inkwell::module::Module;
 
+use super::overload::{number, parameters, pointer};
+use super::site::Platform;
 use crate::llvm::{Builder, Function, ModuleExt, Opcode, Value};
+use crate::signature::{Signature, Space};
+
+/// For a count of zero, `llvm.fshl` becomes a shift by the full width, which SPIR-V leaves undefined. Masked
+/// shifts would not help, because the optimiser turns them back into the intrinsic.
+pub fn rotates(_: &Signature, platform: Platform) -> Option<&'static str> {
+    platform.is_spirv().then_some("SPIR-V has an instruction for it, and none for llvm.fshl")
+}
+
+/// The optimiser makes `llvm.is.fpclass` of `fabs(x) < INFINITY && x != 0` and the like, and `llvm-spirv`
+/// gets that wrong for subnormal numbers.
+pub fn may_classify(_: &Signature, platform: Platform) -> Option<&'static str> {
+    platform.is_spirv().then_some("llvm-spirv mistranslates what the optimiser can make of it")
+}
+
+/// Only the consumer knows its estimates. Fast-math flags would make a CPU's give NaN for zero.
+pub fn estimates(signature: &Signature, platform: Platform) -> Option<&'static str> {
+    let is_native = signature.name.starts_with("native_");
+    (platform.is_spirv() && is_native).then_some("SPIR-V has an instruction for it")
+}
+
+/// Intel's CPU runtime can split a `local` array into its elements, and then lose all but the first lane of a
+/// vector that is stored over them.
+pub fn may_store_local_vector(signature: &Signature, platform: Platform) -> Option<&'static str> {
+    const LOCAL_AND_GENERIC: [Space; 2] = [Space::Numbered(3), Space::Numbered(4)];
+    let [data, _, address] = parameters(signature)?;
+    let may_be_local = LOCAL_AND_GENERIC.contains(&pointer(address)?.space);
+    (platform.is_spirv() && number(data)?.is_vector() && may_be_local)
+        .then_some("Intel's CPU runtime mishandles a vector that is stored over local scalars")
+}
 
 pub fn keep_types_legal(module: &Module) {
     for function in module.definitions() {

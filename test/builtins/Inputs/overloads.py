@@ -40,6 +40,9 @@ PRAGMAS = "".join(
 )
 ENUMERATORS = {"memory_order": [0, 2, 3, 4, 5], "memory_scope": [0, 1, 2, 3, 4]}
 
+# Integers and vectors of odd sizes.
+NOT_IN_SPIRV = re.compile(r"(?<![\w.%@-])i(?!(1|8|16|32|64)\b)\d+\b(?!:)|<(?!(2|3|4|8|16) )\d+ x \w+>")
+
 
 def run(*command, text=""):
     done = subprocess.run(command, input=text, capture_output=True, text=True)
@@ -127,6 +130,8 @@ def main():
     sample = PRAGMAS + "".join(rng.sample(callers, len(callers) // options.stride))
     for level in "-O0", "-O2":
         ir = run(*clang, level, f"-fpass-plugin={options.plugin}", "-S", "-emit-llvm", "-o", "-", text=sample)
+        if options.column == "SPIR" and (illegal := NOT_IN_SPIRV.search(ir)):
+            sys.exit(f"at {level}, the IR has {illegal[0]}")
         if "--target=spir" in flags:
             run("opt", "-passes=verify", "-disable-output", text=ir)
             continue

@@ -33,7 +33,7 @@ static WITHOUT_F16_STORAGE: Lazy<Table> = Lazy::new(|| table(halves::Rows::<fals
 
 /// `halves` comes first, and leaves the plain `vload<n>` and `vstore<n>` to portable mode's rows.
 fn table(halves: &'static [Builtin]) -> Table {
-    Table::new([halves, memory::BUILTINS, math::BUILTINS, relational::BUILTINS, synchronization::BUILTINS])
+    Table::new([halves, &memory::ROWS, math::BUILTINS, relational::BUILTINS, synchronization::BUILTINS])
 }
 
 pub struct Clspv {

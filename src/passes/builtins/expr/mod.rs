@@ -146,6 +146,11 @@ impl<'a> Expr<'a> {
 
     /// Neither zero, infinite nor NaN.
     pub fn is_ordinary(self) -> Self {
+        // The two comparisons would become `llvm.is.fpclass`, which `llvm-spirv` gets wrong for subnormals.
+        if self.builder.targets("spir") {
+            let size = self.as_signed() & self.ty.scalar.signed().greatest();
+            return size.gt(0) & size.lt(self.like(f64::INFINITY).as_signed());
+        }
         self.abs().gt(0) & self.abs().lt(f64::INFINITY)
     }
 

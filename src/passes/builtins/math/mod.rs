@@ -21,6 +21,7 @@ use super::expr::Expr;
 use super::rounding::Rounding::{Down, NearestEven, TowardZero, Up};
 use super::sharing::expand;
 use super::site::{Platform, Site};
+use super::spir;
 use super::table::Builtin;
 use crate::llvm::{self, Family, FastMath};
 use crate::signature::Scalar::{Double, Half};
@@ -33,7 +34,7 @@ use trigonometry::Angle;
 pub const FAMILIES: &[&[Builtin]] = &[EXACT, ALGEBRAIC, COMMON, UNCOMMON, nvptx::LIBDEVICE];
 
 const EXACT: &[Builtin] = &[
-    Builtin::new("fabs", plain::<1>, |x| x[0].abs()),
+    Builtin::new("fabs", plain::<1>, |x| x[0].abs()).unless(spir::may_classify),
     Builtin::new("copysign", plain::<2>, |x| x[0].copysign(x[1])),
     Builtin::new("nan", from_payload, |x| {
         let nan = x.constant(x.result_type(), f64::NAN);
@@ -72,8 +73,10 @@ const ALGEBRAIC: &[Builtin] = &[
         x.in_float(|[a]| estimated(x, || 1 / a.sqrt()))
     })
     .unless(root_is_loose),
-    Builtin::new("half_recip native_recip", plain::<1>, |x| estimated(x, || 1 / x[0])),
-    Builtin::new("half_divide native_divide", plain::<2>, |x| estimated(x, || x[0] / x[1])),
+    Builtin::new("half_recip native_recip", plain::<1>, |x| estimated(x, || 1 / x[0]))
+        .unless(spir::estimates),
+    Builtin::new("half_divide native_divide", plain::<2>, |x| estimated(x, || x[0] / x[1]))
+        .unless(spir::estimates),
 ];
 
 /// On a CPU, their `float` forms are expanded even if a kernel library has them.
@@ -154,7 +157,8 @@ fn root_is_loose(signature: &Signature, platform: Platform) -> Option<&'static s
         }
         Family::Cpu | Family::Nvptx => false,
     };
-    is_loose.then_some("the back end's square root is not accurate enough")
+    let reason = is_loose.then_some("the back end's square root is not accurate enough");
+    reason.or(spir::estimates(signature, platform))
 }
 
 fn estimate_or_expand(site: Site, expansion: impl Fn(Site) -> Expr) -> Expr {
