@@ -2,7 +2,7 @@
 // RUN: for target in spir64 spirv64; do \
 // RUN:   %clang -O2 --target=$target -S -emit-llvm %s -o - \
 // RUN:     | FileCheck %s --implicit-check-not=llvm.fsh --implicit-check-not=llvm.is.fpclass \
-// RUN:       --implicit-check-not='{{ i4( |$)}}' --implicit-check-not='{{<[15] x }}' || exit; \
+// RUN:       --implicit-check-not='{{ i[24]( |$)}}' --implicit-check-not='{{<[15] x }}' || exit; \
 // RUN: done
 
 // x86 ignores the high bits of a count, so there a shift by the full width goes unnoticed.
@@ -13,6 +13,18 @@ uint rotation(uint x, uint count) { return rotate(x, count); }
 // CHECK-LABEL: @rest(
 // CHECK: @llvm.fma
 float rest(float x, float y) { return fmod(x, y); }
+
+// CHECK-LABEL: @rests(
+// CHECK: @llvm.fma
+float4 rests(float4 x, float4 y) { return fmod(x, y); }
+
+// CHECK-LABEL: @some(
+// CHECK: icmp
+int some(int4 a, int4 b) { return any(a > b); }
+
+// CHECK-LABEL: @either(
+// CHECK: call {{.*}} @_Z3anyDv2_i(
+int either(int2 a, int2 b) { return any(a > b); }
 
 // CHECK-LABEL: @mantissa(
 // CHECK: store i32

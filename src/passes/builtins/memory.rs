@@ -11,7 +11,7 @@ use crate::llvm::Value;
 use crate::signature::Scalar::{self, *};
 use crate::signature::{Numeric, Signature, SourceType};
 
-pub const BUILTINS: &[Builtin] = &Builtin::all_unless(spir::may_store_local_vector, ROWS);
+pub const BUILTINS: &[Builtin] = &Builtin::all_unless(spir::may_overlay_array, ROWS);
 
 /// Without the objection, which does not concern clspv.
 pub const ROWS: [Builtin; 2] =

@@ -5,7 +5,8 @@
 
 use inkwell::module::Module;
 
-use super::overload::{number, parameters, pointer};
+use super::memory::Access;
+use super::overload::{number, pointer};
 use super::site::Platform;
 use crate::llvm::{Builder, Function, ModuleExt, Opcode, Value};
 use crate::signature::{Signature, Space};
@@ -22,20 +23,26 @@ pub fn may_classify(_: &Signature, platform: Platform) -> Option<&'static str> {
     platform.is_spirv().then_some("llvm-spirv mistranslates what the optimiser can make of it")
 }
 
+/// LLVM 22 makes an `i2` of the question whether either of two lanes holds, however that is asked.
+pub fn joins_two_lanes(signature: &Signature, platform: Platform) -> Option<&'static str> {
+    let has_two = number(signature.parameters.first()?)?.lanes == 2;
+    (platform.is_spirv() && has_two).then_some("the optimiser would make an integer of two bits")
+}
+
 /// Only the consumer knows its estimates. Fast-math flags would make a CPU's give NaN for zero.
 pub fn estimates(signature: &Signature, platform: Platform) -> Option<&'static str> {
     let is_native = signature.name.starts_with("native_");
     (platform.is_spirv() && is_native).then_some("SPIR-V has an instruction for it")
 }
 
-/// Intel's CPU runtime can split a `local` array into its elements, and then lose all but the first lane of a
-/// vector that is stored over them.
-pub fn may_store_local_vector(signature: &Signature, platform: Platform) -> Option<&'static str> {
-    const LOCAL_AND_GENERIC: [Space; 2] = [Space::Numbered(3), Space::Numbered(4)];
-    let [data, _, address] = parameters(signature)?;
-    let may_be_local = LOCAL_AND_GENERIC.contains(&pointer(address)?.space);
-    (platform.is_spirv() && number(data)?.is_vector() && may_be_local)
-        .then_some("Intel's CPU runtime mishandles a vector that is stored over local scalars")
+/// A vector access to a `private` or `local` array of scalars lets an optimiser retype or split the array.
+/// LLVM's makes vectors and integers of odd sizes, and that of Intel's CPU runtime loses lanes.
+pub fn may_overlay_array(signature: &Signature, platform: Platform) -> Option<&'static str> {
+    const GLOBAL_AND_CONSTANT: [Space; 2] = [Space::Numbered(1), Space::Numbered(2)];
+    let is_vector = Access::parse(&signature.name)?.lanes > 1;
+    let is_buffer = GLOBAL_AND_CONSTANT.contains(&pointer(signature.parameters.last()?)?.space);
+    (platform.is_spirv() && is_vector && !is_buffer)
+        .then_some("SPIR-V's consumers mishandle a vector over an array")
 }
 
 pub fn keep_types_legal(module: &Module) {

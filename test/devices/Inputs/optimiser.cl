@@ -33,14 +33,20 @@ arg_in: 1 buffer int8[4] repeat 1 2 3 4 5 6 7 8
 name: one condition for a vector
 kernel_name: direction
 global_size: 2
-arg_out: 0 buffer float2[2] 0 0 1 0
-arg_in: 1 buffer float2[2] 0 0 inf 3
+arg_out: 0 buffer float4[2] 0 0 0 0  1 0 0 0
+arg_in: 1 buffer float4[2] 0 0 0 0  inf 3 2 1
 
 [test]
 name: a vector over local scalars
 kernel_name: overlay
 arg_out: 0 buffer int[3] 0 28 46
 arg_in: 1 buffer int2[1] 28 46
+
+[test]
+name: vectors over private scalars
+kernel_name: unaligned
+arg_out: 0 buffer uchar4[1] 2 3 4 5
+arg_in: 1 buffer uchar4[2] 1 2 3 4 5 6 7 8
 !*/
 
 kernel void rotations(global uint *out, global const uint *counts) {
@@ -72,7 +78,7 @@ kernel void lanes(global int8 *restrict out, global const int8 *in) {
   out[3] = convert_int8(in[3]).s00000000;
 }
 
-kernel void direction(global float2 *out, global const float2 *in) {
+kernel void direction(global float4 *out, global const float4 *in) {
   size_t i = get_global_id(0);
   out[i] = normalize(in[i]);
 }
@@ -84,4 +90,11 @@ kernel void overlay(global int *out, global const int2 *in) {
   vstore2(*in, 0, (local int *)staged + 1);
   for (int i = 0; i < 3; i++)
     out[i] = staged[i];
+}
+
+kernel void unaligned(global uchar4 *out, global const uchar4 *in) {
+  uchar staged[7];
+  vstore4(in[0], 0, staged);
+  vstore3(in[1].xyz, 0, staged + 4);
+  *out = vload4(0, staged + 1);
 }

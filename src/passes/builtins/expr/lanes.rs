@@ -85,6 +85,10 @@ impl<'a> Expr<'a> {
 
     /// Combines the lanes as a tree, halving the vector at each step.
     pub fn reduce(self, combine: fn(Self, Self) -> Self) -> Self {
+        // LLVM 22 would see a reduction in the shuffles, and turn one of `bool`s into an `i4` or the like.
+        if self.builder.targets("spir") && !self.ty.scalar.is_float() {
+            return self.lanes().reduce(combine).expect("there is a lane");
+        }
         match self.ty.lanes {
             1 => self,
             3 => combine(combine(self.lane(0), self.lane(1)), self.lane(2)),

@@ -57,11 +57,13 @@ const EXACT: &[Builtin] = &[
     Builtin::new("maxmag", plain::<2>, |x| x.in_float(|both| exact::by_magnitude(both, Expr::gt, Expr::max))),
     Builtin::new("minmag", plain::<2>, |x| x.in_float(|both| exact::by_magnitude(both, Expr::lt, Expr::min))),
     Builtin::new("fdim", plain::<2>, |x| x.in_float(|[a, b]| (a - b).unless(a.le(b), 0))),
-    Builtin::new("fmod", plain::<2>, |x| binary(x, remainder::fmod)),
-    Builtin::new("remainder", plain::<2>, |x| binary(x, |x, y, mode| remainder::remquo(x, y, mode).0)),
+    Builtin::new("fmod", plain::<2>, |x| binary(x, remainder::fmod)).unless(spir::joins_two_lanes),
+    Builtin::new("remainder", plain::<2>, |x| binary(x, |x, y, mode| remainder::remquo(x, y, mode).0))
+        .unless(spir::joins_two_lanes),
     Builtin::new("remquo", storing_ints::<2>, |x| {
         expand(x, |x| two_results(x, remainder::remquo(x[0].promoted(), x[1].promoted(), Mode::of(x))))
-    }),
+    })
+    .unless(spir::joins_two_lanes),
     Builtin::new("fma", plain::<3>, fma),
 ];
 
