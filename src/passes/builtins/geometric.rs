@@ -3,6 +3,7 @@
 use super::expr::Expr;
 use super::overload::{returns, uniform};
 use super::site::Site;
+use super::spir;
 use super::table::Builtin;
 use super::x86;
 use crate::signature::Scalar::*;
@@ -13,7 +14,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("cross", spatial, |x| x.in_float(|[a, b]| x.relaxed(|| cross(a, b)))),
     Builtin::new("length", measure::<1>, |x| x.in_float(|[p]| length(x, p))),
     Builtin::new("distance", measure::<2>, |x| x.in_float(|[p, q]| length(x, p - q))),
-    Builtin::new("normalize", direction, |x| x.in_float(|[p]| normalize(p))),
+    Builtin::new("normalize", direction, |x| x.in_float(|[p]| normalize(p))).unless(spir::joins_two_lanes),
     Builtin::new("fast_length", measure::<1>, |x| x.in_float(|[p]| fast_length(x, p))),
     Builtin::new("fast_distance", measure::<2>, |x| x.in_float(|[p, q]| fast_length(x, p - q))),
     Builtin::new("fast_normalize", direction, |x| x.in_float(|[p]| fast_normalize(x, p))),
