@@ -73,7 +73,9 @@ def supervise(names):
 def main():
     parser = argparse.ArgumentParser(prog="scripts/gpu run FOLDER", description=__doc__)
     parser.add_argument("filter", nargs="*", help="part of a PTX file's name")
-    parser.add_argument("--jobs", type=int, default=min(8, os.cpu_count()), help="processes that share the GPU")
+    parser.add_argument(
+        "--jobs", type=int, default=min(8, os.cpu_count()), help="processes that share the GPU"
+    )
     parser.add_argument("--work-from", type=int, help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.work_from is not None:

@@ -57,7 +57,9 @@ class Device:
         # Intel's runtime has atomics on generic pointers only if it is told a version that has them.
         if status := library.clBuildProgram(self.program, 1, byref(device), b"-cl-std=CL3.0", None, None):
             log = ctypes.create_string_buffer(1 << 20)
-            library.clGetProgramBuildInfo(self.program, device, PROGRAM_BUILD_LOG, c_size_t(len(log)), log, None)
+            library.clGetProgramBuildInfo(
+                self.program, device, PROGRAM_BUILD_LOG, c_size_t(len(log)), log, None
+            )
             sys.exit(f"clBuildProgram gave {status}: {log.value.decode(errors='replace')}")
 
     def run(self, launch):
@@ -72,7 +74,9 @@ class Device:
                 continue
             buffers[index] = create("clCreateBuffer", self.context, MEM_COPY_HOST_PTR, size, data)
             # piglit does not say which buffers are local memory, but a runtime refuses a handle for those.
-            if library.clSetKernelArg(kernel, index, c_size_t(ctypes.sizeof(c_void_p)), byref(buffers[index])):
+            if library.clSetKernelArg(
+                kernel, index, c_size_t(ctypes.sizeof(c_void_p)), byref(buffers[index])
+            ):
                 call("clSetKernelArg", kernel, index, size, None)
 
         dimensions, *fields = launch["range"]
@@ -91,7 +95,9 @@ def run_launches(module, program, report, *positions):
     launches = json.loads(Path(program).read_text())["launches"]
     device = Device(Path(module).read_bytes())
     chosen = [launches[int(position)] for position in positions]
-    Path(report).write_text(json.dumps([suite.wrong_elements(launch, device.run(launch)) for launch in chosen]))
+    Path(report).write_text(
+        json.dumps([suite.wrong_elements(launch, device.run(launch)) for launch in chosen])
+    )
 
 
 if len(sys.argv) > 1:

@@ -58,7 +58,9 @@ def main():
     parser.add_argument("folder", type=Path, help="a new or empty one")
     suite.add_options(parser)
     parser.add_argument("--level", choices=list("0123"), default="2", help="of optimisation")
-    parser.add_argument("--flag", action="append", default=[], help="one more for clang, as --flag=-march=sm_80")
+    parser.add_argument(
+        "--flag", action="append", default=[], help="one more for clang, as --flag=-march=sm_80"
+    )
     for internal in "--major", "--plugin":
         parser.add_argument(internal, required=True, help=argparse.SUPPRESS)
     options = parser.parse_intermixed_args()

@@ -113,7 +113,11 @@ class Trial:
                 shown = fault or outcome
                 reason = shown if isinstance(shown, Failure) else suite.describe(launch, shown)
                 where = f"{self.options.route}{self.level} on {self.consumer}"
-                print(f"{'FAIL' if fault else 'APART'} {where}: {launch['name']}\n  {reason}\n", end="", flush=True)
+                print(
+                    f"{'FAIL' if fault else 'APART'} {where}: {launch['name']}\n  {reason}\n",
+                    end="",
+                    flush=True,
+                )
         return counts
 
 
@@ -155,7 +159,10 @@ def main():
         chosen = list(product(able, options.level or ["0", "2"]))
         if options.spread and chosen:
             chosen = [chosen[number % len(chosen)]]
-        return [(consumer, Trial(path, program, f"-O{level}", consumer, options).judge()) for consumer, level in chosen]
+        return [
+            (consumer, Trial(path, program, f"-O{level}", consumer, options).judge())
+            for consumer, level in chosen
+        ]
 
     totals = {consumer: Counter() for consumer in consumers}
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:

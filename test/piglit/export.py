@@ -73,7 +73,9 @@ def ranges(output, expected):
     for first in 0, sign:
         last = first + greatest
         # In the other half of the bit patterns, only those at an end can be near.
-        starts = [bits for bits in (bits_of(expected), first, last) if first <= bits <= last and accepts(bits)]
+        starts = [
+            bits for bits in (bits_of(expected), first, last) if first <= bits <= last and accepts(bits)
+        ]
         for start in starts[:1]:
             found.append([start - reach(start, -1, start - first), start + reach(start, 1, last - start)])
     return found
