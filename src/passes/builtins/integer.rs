@@ -3,6 +3,7 @@
 use super::expr::Expr;
 use super::overload::{integers, numbers, returns, uniform};
 use super::site::Site;
+use super::spir;
 use super::table::Builtin;
 use crate::llvm::{Family, Opcode};
 use crate::signature::Scalar::*;
@@ -18,7 +19,8 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("clz", integers::<1>, |x| clz(x[0])),
     Builtin::new("ctz", integers::<1>, |x| x[0].total_intrinsic("llvm.cttz")),
     Builtin::new("popcount", integers::<1>, |x| popcount(x[0])),
-    Builtin::new("rotate", integers::<2>, |x| x[0].intrinsic("llvm.fshl", &[x[0], x[1]])),
+    Builtin::new("rotate", integers::<2>, |x| x[0].intrinsic("llvm.fshl", &[x[0], x[1]]))
+        .unless(spir::rotates),
     Builtin::new("mul_hi", integers::<2>, mul_hi),
     Builtin::new("mad_hi", integers::<3>, |x| mul_hi(x) + x[2]),
     Builtin::new("mad_sat", integers::<3>, mad_sat),

@@ -33,6 +33,7 @@ mod scalars;
 mod sharing;
 mod shuffle;
 mod site;
+mod spir;
 mod table;
 mod x86;
 
@@ -88,6 +89,9 @@ impl Pass for Portable {
         // First, because clang runs the back end even after an error, and some abort on a `spir_kernel`.
         let mut changed = run.target.family == Family::Cpu && repairs::make_kernels_callable(run.module);
         changed |= PORTABLE.run(run, Platform::of(run, self.math))?;
+        if changed && run.target.family == Family::Spir {
+            spir::keep_types_legal(run.module);
+        }
         changed |= repairs::apply(run)?;
         changed |= gpu::supply(run)?;
         changed |= half_routines::supply(run)?;

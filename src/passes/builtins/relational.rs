@@ -5,14 +5,16 @@ use inkwell::FloatPredicate::{self, *};
 use super::expr::Expr;
 use super::overload::{numbers, returns, uniform};
 use super::site::Site;
+use super::spir;
 use super::table::Builtin;
 use crate::llvm::Family;
 use crate::signature::Scalar::*;
 use crate::signature::{Signature, SourceType};
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::new("isequal isnotequal isgreater isgreaterequal isless islessequal", test::<2>, compare),
-    Builtin::new("islessgreater isordered isunordered", test::<2>, compare),
+    Builtin::new("isequal isnotequal isgreater isgreaterequal isless islessequal", test::<2>, compare)
+        .unless(spir::may_classify),
+    Builtin::new("islessgreater isordered isunordered", test::<2>, compare).unless(spir::may_classify),
     Builtin::new("isfinite", test::<1>, |x| classify(x, |magnitude, infinity| magnitude.lt(infinity))),
     Builtin::new("isinf", test::<1>, |x| classify(x, |magnitude, infinity| magnitude.eq(infinity))),
     Builtin::new("isnan", test::<1>, |x| classify(x, |magnitude, infinity| magnitude.gt(infinity))),
@@ -21,11 +23,13 @@ pub const BUILTINS: &[Builtin] = &[
         classify(x, |magnitude, infinity| magnitude.ge(least) & magnitude.lt(infinity))
     }),
     Builtin::new("signbit", test::<1>, |x| truth(x, x[0].sign_bit())),
-    Builtin::new("any", signs, |x| truth(x, sign_bits(x, |a, b| a | b).0.ne(0))),
+    Builtin::new("any", signs, |x| truth(x, sign_bits(x, |a, b| a | b).0.ne(0)))
+        .unless(spir::tests_two_lanes),
     Builtin::new("all", signs, |x| {
         let (bits, all) = sign_bits(x, |a, b| a & b);
         truth(x, bits.eq(all))
-    }),
+    })
+    .unless(spir::tests_two_lanes),
     Builtin::new(
         "bitselect",
         |signature| uniform::<3>(signature).map(SourceType::Numeric),

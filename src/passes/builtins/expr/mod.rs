@@ -123,7 +123,9 @@ impl<'a> Expr<'a> {
     /// Picks lane by lane; `self` is a comparison's result. A single `bool` picks a whole vector.
     pub fn select(self, if_true: Self, if_false: impl Operand<'a>) -> Self {
         assert!(self.ty.scalar == Scalar::Bool, "selecting by {}", self.ty);
-        if_true.with(self.builder.select(self.value, if_true.value, if_true.like(if_false).value))
+        // Before version 1.4, SPIR-V wants a condition for each lane.
+        let condition = if self.builder.targets("spir") { self.spread(if_true.ty.lanes) } else { self };
+        if_true.with(self.builder.select(condition.value, if_true.value, if_true.like(if_false).value))
     }
 
     pub fn compare_floats(self, predicate: FloatPredicate, other: impl Operand<'a>) -> Self {
@@ -144,6 +146,11 @@ impl<'a> Expr<'a> {
 
     /// Neither zero, infinite nor NaN.
     pub fn is_ordinary(self) -> Self {
+        // The two comparisons would become `llvm.is.fpclass`, which `llvm-spirv` gets wrong for subnormals.
+        if self.builder.targets("spir") {
+            let size = self.as_signed() & self.ty.scalar.signed().greatest();
+            return size.gt(0) & size.lt(self.like(f64::INFINITY).as_signed());
+        }
         self.abs().gt(0) & self.abs().lt(f64::INFINITY)
     }
 
