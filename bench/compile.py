@@ -109,7 +109,12 @@ def calls(setup: Setup) -> None:
     """Compile many calls of one builtin for Haswell, arranged in several ways."""
     rows = []
     for shape, (whole, each, operand) in SHAPES.items():
-        for call, ty in [("sin({})", "float"), ("pow({}, y)", "float"), ("exp({})", "double"), ("sin({})", "float4")]:
+        for call, ty in [
+            ("sin({})", "float"),
+            ("pow({}, y)", "float"),
+            ("exp({})", "double"),
+            ("sin({})", "float4"),
+        ]:
             for count in (20, 200) if shape == "loops" else (200, 2000):
                 parts = (each.format(T=ty, i=i, call=call.format(operand.format(i=i))) for i in range(count))
                 source = setup.scratch / "calls.cl"

@@ -51,5 +51,8 @@ def pocl_prototypes(source: Path, flags: Sequence[str]) -> str:
     for name, result, parameters, children in re.findall(used, tree, re.MULTILINE):
         purity = [word.lower() for word in ("Const", "Pure") if f"{word}Attr" in children]
         attributes = ", ".join(["overloadable", *purity])
-        lines += [f"#define {name} _cl_{name}", f"{result} __attribute__(({attributes})) {name}({parameters});"]
+        lines += [
+            f"#define {name} _cl_{name}",
+            f"{result} __attribute__(({attributes})) {name}({parameters});",
+        ]
     return "\n".join(lines) + "\n"

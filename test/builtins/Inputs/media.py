@@ -85,7 +85,9 @@ def main():
           void vector{number}({parameters}) {{
             for (int i = 0; i < {COUNT // 4}; i++) vstore4(amd_{name}({vectors}), i, p0); }}"""
     flags = ["-O2", "-w", "-cl-no-stdinc", "-include", "opencl-c.h", "-shared", "-fPIC", "-o", path]
-    subprocess.run(["clang", f"-fpass-plugin={plugin}", *flags, "-x", "cl", "-"], input=source.encode(), check=True)
+    subprocess.run(
+        ["clang", f"-fpass-plugin={plugin}", *flags, "-x", "cl", "-"], input=source.encode(), check=True
+    )
     library, rng = ctypes.CDLL(path), random.Random(8)
 
     for number, (name, (result, *codes), formula) in enumerate(CASES):

@@ -15,7 +15,7 @@ DOCS = Path(__file__).resolve().parents[3] / "docs" / "replace-opencl-builtin.md
 
 NOT_OURS = re.compile(
     r"get_(?!fence)|(sub|work)_group_|barrier|(read|write)_image|clock_read|ndrange|printf|enqueue_|is_valid"
-    r"|(retain|release|create_user|set_user|capture)_event|amd_|arm_|intel_"
+    r"|(retain|release|create_user|set_user|capture)_event|arm_|intel_"
 )
 
 # The header turns these on only for SPIR.

@@ -24,6 +24,7 @@ EXCLUDED = re.compile(
     r"|(retain|release|create_user|set_user|capture)_event"
     r"|get_sub_group_.._mask|sub_group_(?!all$|any$|barrier|broadcast$|reduce_|scan_)"
 )
+LEFT_TO_THE_BACK_END = {"printf", "vprintf", "__nvvm_reflect"}
 FEATURES = [
     *overloads.EXTENSIONS,
     "__opencl_c_work_group_collective_functions",
@@ -55,23 +56,25 @@ def header_programs(target, stride, rng):
     for version in "CL1.2", "CL2.0":
         flags = [f"-cl-std={version}", "-cl-no-stdinc", "-include", "opencl-c.h", "-Xclang", "-cl-ext=+all"]
         flags += [f"-D{name}=1" for name in FEATURES]
-        found = list(overloads.overloads(run("clang", "-x", "cl", *target, *flags, "-E", "-P", "-"), EXCLUDED))
+        found = list(
+            overloads.overloads(run("clang", "-x", "cl", *target, *flags, "-E", "-P", "-"), EXCLUDED)
+        )
         assert len(found) >= 10_000, f"only {len(found)} overloads"
         calls = [overloads.caller(number, *overload, rng) for number, overload in enumerate(found)]
-        yield f"every overload of {version}", [*flags, "-O0"], overloads.PRAGMAS + "".join(calls), False
+        yield f"every overload of {version}", [*flags, "-O0"], overloads.PRAGMAS + "".join(calls), None
         sample = rng.sample(calls, len(calls) // min(stride, 300))
-        yield f"some overloads of {version}", [*flags, "-O2"], overloads.PRAGMAS + "".join(sample), True
+        yield f"some overloads of {version}", [*flags, "-O2"], overloads.PRAGMAS + "".join(sample), "call*"
 
 
 def hashcat_programs(target, stride, rng):
     vendor = 32 if "nvptx" in target[0] else 1
-    flags = ["-cl-std=CL1.2", "-O1", f"-I{HASHCAT}", f"-DINCLUDE_PATH={HASHCAT}", f"-DVENDOR_ID={vendor}"]
+    flags = ["-cl-std=CL1.2", "-O0", f"-I{HASHCAT}", f"-DINCLUDE_PATH={HASHCAT}", f"-DVENDOR_ID={vendor}"]
     flags += ["-cl-no-stdinc", "-include", "opencl-c.h", "-Dasm=__asm__"]
     flags += [f"-D{macro}" for macro in HASHCAT_MACROS.split()]
     files = sorted(HASHCAT.glob("m[0-9a]*.cl"))
     assert len(files) > 1000, f"only {len(files)} of hashcat's programs"
     for path in rng.sample(files, max(1, len(files) // stride)):
-        yield path.name, flags, f'#include "{path.name}"', True
+        yield path.name, flags, f'#include "{path.name}"', "m[0-9]*"
 
 
 def pyopencl_programs(stride, rng):
@@ -82,7 +85,26 @@ def pyopencl_programs(stride, rng):
             kernel void k(global double *x) {{
               cdouble_t r = cdouble_new(0, 0), s = r; {PYOPENCL_KERNELS[name]}
               x[get_global_id(0)] = r.real + r.imag + s.real + s.imag; }}"""
-        yield f"pyopencl-{name}", ["-cl-std=CL1.2", "-O2", f"-I{PYOPENCL}"], source, True
+        yield f"pyopencl-{name}", ["-cl-std=CL1.2", "-O2", f"-I{PYOPENCL}"], source, "k"
+
+
+def check(plugin, target, output, flags, source, entry_points):
+    """Returns what is wrong. The functions that `entry_points` match go on to the back end."""
+    clang = ["clang", "-x", "cl", *target, *flags, "-w", "-"]
+    command = [*clang, f"-fpass-plugin={plugin}", "-S", "-emit-llvm", "-o", "-"]
+    done = subprocess.run(command, input=source, capture_output=True, text=True)
+    if done.returncode:
+        return done.stderr[:3000]
+    undefined = set(re.findall(r"(?m)^declare .*?@(?!llvm\.)(\S+)\(", done.stdout)) - LEFT_TO_THE_BACK_END
+    if entry_points and not undefined:
+        # The helpers that no kernel calls would take most of the time.
+        prune = [
+            "-passes=internalize,globaldce",
+            f"-internalize-public-api-list={entry_points},__printf_alloc",
+        ]
+        level = "-O2" if "-O2" in flags else "-O0"
+        assemble(run("opt", "-S", *prune, text=done.stdout), [*target, level], output)
+    return " ".join(sorted(undefined)[:50])
 
 
 def main():
@@ -92,28 +114,17 @@ def main():
     parser.add_argument("--output", required=True, help="the start of the files' names")
     options, target = parser.parse_known_args()
     target.append("-nogpulib")
-    rng, failures, count = random.Random(" ".join(target)), 0, 0
+    rng, failures = random.Random(" ".join(target)), 0
     programs = [
         *header_programs(target, options.stride, rng),
         *pyopencl_programs(options.stride, rng),
         *hashcat_programs(target, options.stride, rng),
     ]
-    for name, flags, source, is_assembled in programs:
-        clang = ["clang", "-x", "cl", *target, *flags, "-w", "-"]
-        command = [*clang, f"-fpass-plugin={options.plugin}", "-S", "-emit-llvm", "-o", "-"]
-        done = subprocess.run(command, input=source, capture_output=True, text=True)
-        if done.returncode and subprocess.run([*clang, "-fsyntax-only"], input=source.encode(), capture_output=True).returncode:
-            assert not name.startswith(("every", "some", "pyopencl")), done.stderr
-            print(f"{name}: clang refuses the source")
-            continue
-        undefined = re.findall(r"(?m)^declare .*?@(?!llvm\.|vprintf\(|printf\(|__nvvm_reflect\()(\S+)\(", done.stdout)
-        if done.returncode or undefined:
-            print(f"{name}: {done.stderr[:3000]}{' '.join(undefined[:50])}")
+    for name, *program in programs:
+        if fault := check(options.plugin, target, options.output, *program):
+            print(f"{name}: {fault}", flush=True)
             failures += 1
-        elif is_assembled:
-            assemble(done.stdout, [*target, flags[-1] if flags[-1].startswith("-O") else "-O1"], options.output)
-        count += 1
-    print(f"{count} programs, {failures} failed")
+    print(f"{len(programs)} programs, {failures} failed")
     sys.exit(bool(failures))
 
 

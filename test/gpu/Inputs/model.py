@@ -46,7 +46,10 @@ def assemble(ir, flags, stem):
 def for_the_host(ir):
     for pattern, replacement in [
         (r"(?m)^target .*", ""),
-        (r",? ?addrspace\(\d+\)|(amdgpu|ptx|spir)_kernel |syncscope\(\S+\)|\b(hidden|protected|dso_local) ", " "),
+        (
+            r",? ?addrspace\(\d+\)|(amdgpu|ptx|spir)_kernel |syncscope\(\S+\)|\b(hidden|protected|dso_local) ",
+            " ",
+        ),
         (r"\baddrspacecast\b", "bitcast"),
         (r'"target-(cpu|features)"="[^"]*"|\bimmarg\b', ""),
         (r"@vprintf\b", "@model_vprintf"),
