@@ -69,7 +69,7 @@ def header_programs(target, stride, rng):
 def hashcat_programs(target, stride, rng):
     vendor = 32 if "nvptx" in target[0] else 1
     flags = ["-cl-std=CL1.2", "-O0", f"-I{HASHCAT}", f"-DINCLUDE_PATH={HASHCAT}", f"-DVENDOR_ID={vendor}"]
-    flags += ["-cl-no-stdinc", "-include", "opencl-c.h", "-Dasm=__asm__"]
+    flags += ["-cl-no-stdinc", "-include", "opencl-c.h", "-Dasm=__asm__", "-fgnu89-inline"]
     flags += [f"-D{macro}" for macro in HASHCAT_MACROS.split()]
     files = sorted(HASHCAT.glob("m[0-9a]*.cl"))
     assert len(files) > 1000, f"only {len(files)} of hashcat's programs"
