@@ -2,6 +2,7 @@
 
 use super::expr::Expr;
 use super::overload::{returns, uniform};
+use super::sharing::{expand, expand_short};
 use super::site::Site;
 use super::spir;
 use super::table::Builtin;
@@ -12,9 +13,9 @@ use crate::signature::{Numeric, Signature, SourceType};
 pub const BUILTINS: &[Builtin] = &[
     Builtin::new("dot", measure::<2>, |x| x.in_float(|[a, b]| x.relaxed(|| (a * b).sum()))),
     Builtin::new("cross", spatial, |x| x.in_float(|[a, b]| x.relaxed(|| cross(a, b)))),
-    Builtin::new("length", measure::<1>, |x| x.in_float(|[p]| length(x, p))),
-    Builtin::new("distance", measure::<2>, |x| x.in_float(|[p, q]| length(x, p - q))),
-    Builtin::new("normalize", direction, |x| x.in_float(|[p]| normalize(p))).unless(spir::joins_two_lanes),
+    Builtin::new("length", measure::<1>, |x| expand_short(x, |x| x.in_float(|[p]| length(x, p)))),
+    Builtin::new("distance", measure::<2>, |x| expand_short(x, |x| x.in_float(|[p, q]| length(x, p - q)))),
+    Builtin::new("normalize", direction, |x| x.in_float(|[p]| normalize(x, p))).unless(spir::joins_two_lanes),
     Builtin::new("fast_length", measure::<1>, |x| x.in_float(|[p]| fast_length(x, p))),
     Builtin::new("fast_distance", measure::<2>, |x| x.in_float(|[p, q]| fast_length(x, p - q))),
     Builtin::new("fast_normalize", direction, |x| x.in_float(|[p]| fast_normalize(x, p))),
@@ -49,7 +50,7 @@ fn fast_length<'a>(x: Site<'a>, p: Expr<'a>) -> Expr<'a> {
 
 fn fast_normalize<'a>(x: Site<'a>, p: Expr<'a>) -> Expr<'a> {
     if !p.ty.is_vector() {
-        return normalize(p);
+        return normalize(x, p);
     }
     let squares = (p * p).sum().spread(p.ty.lanes);
     let factor = (x[0].ty.scalar == Float).then(|| x86::rough_rsqrt(squares)).flatten();
@@ -93,18 +94,22 @@ fn length<'a>(x: Site<'a>, p: Expr<'a>) -> Expr<'a> {
     squares.or_else(squares.0.sqrt(), || Squares::of(p * squares.scale(1)).0.sqrt() * squares.scale(-1))
 }
 
-fn normalize(p: Expr) -> Expr {
+fn normalize<'a>(x: Site<'a>, p: Expr<'a>) -> Expr<'a> {
     if !p.ty.is_vector() {
         return p.abs().gt(0).select(p.like(1).copysign(p), p);
     }
     let squares = Squares::of(p);
-    squares.or_else(p / squares.0.sqrt(), || {
-        // Infinite components count as one, and then the others as zero.
-        let is_infinite = p.is_infinite();
-        let p = is_infinite.any().select(is_infinite.select(p.like(1).copysign(p), p * 0.0), p);
-        let scale = is_infinite.any().select(squares.0.like(1), squares.scale(1));
-        let length = Squares::of(p * scale).0.sqrt();
-        // Scaling down comes last, so that small components keep their precision.
-        length.eq(0).select(p, p * scale.at_least(1) / length * scale.at_most(1))
-    })
+    // The second attempt is most of the code, so many calls share it.
+    squares
+        .or_else(p / squares.0.sqrt(), || expand(x, |x| x.in_float(|[p]| normalize_carefully(p))).promoted())
+}
+
+fn normalize_carefully(p: Expr) -> Expr {
+    // Infinite components count as one, and then the others as zero.
+    let (squares, is_infinite) = (Squares::of(p), p.is_infinite());
+    let p = is_infinite.any().select(is_infinite.select(p.like(1).copysign(p), p * 0.0), p);
+    let scale = is_infinite.any().select(squares.0.like(1), squares.scale(1));
+    let length = Squares::of(p * scale).0.sqrt();
+    // Scaling down comes last, so that small components keep their precision.
+    length.eq(0).select(p, p * scale.at_least(1) / length * scale.at_most(1))
 }

@@ -21,6 +21,8 @@ const MAX_COPIES: usize = 8;
 const MAX_VECTOR_COPIES: usize = 2;
 /// So many more are expanded in place in loops.
 const MAX_COPIES_IN_LOOPS: usize = 16;
+/// The same as [`MAX_COPIES`], for a short expansion with a branch.
+const MAX_SHORT_COPIES: usize = 32;
 
 type Expansion<'e> = &'e dyn for<'a> Fn(Site<'a>) -> Expr<'a>;
 
@@ -36,6 +38,16 @@ pub fn expand<'a>(site: Site<'a>, expansion: impl for<'b> Fn(Site<'b>) -> Expr<'
         vector_variants::offer(site, call, &expansion);
     }
     Expr::new(site.builder, call.value(), site.result_type())
+}
+
+/// For an expansion that costs little more than a call does, but whose branch slows the compiler down.
+pub fn expand_short<'a>(site: Site<'a>, expansion: impl for<'b> Fn(Site<'b>) -> Expr<'b>) -> Expr<'a> {
+    let is_many = !site.usage.is_in_loop && site.usage.in_module > MAX_SHORT_COPIES;
+    if is_many && site.family() == Family::Cpu && !site.is_scalar {
+        expand(site, expansion)
+    } else {
+        expansion(site)
+    }
 }
 
 fn is_expanded_in_place(site: Site) -> bool {
