@@ -23,7 +23,7 @@ float4 rests(float4 x, float4 y) { return fmod(x, y); }
 int some(int4 a, int4 b) { return any(a > b); }
 
 // CHECK-LABEL: @either(
-// CHECK: call {{.*}} @_Z3anyDv2_i(
+// CHECK: icmp
 int either(int2 a, int2 b) { return any(a > b); }
 
 // CHECK-LABEL: @mantissa(

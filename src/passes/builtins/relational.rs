@@ -24,12 +24,12 @@ pub const BUILTINS: &[Builtin] = &[
     }),
     Builtin::new("signbit", test::<1>, |x| truth(x, x[0].sign_bit())),
     Builtin::new("any", signs, |x| truth(x, sign_bits(x, |a, b| a | b).0.ne(0)))
-        .unless(spir::joins_two_lanes),
+        .unless(spir::tests_two_lanes),
     Builtin::new("all", signs, |x| {
         let (bits, all) = sign_bits(x, |a, b| a & b);
         truth(x, bits.eq(all))
     })
-    .unless(spir::joins_two_lanes),
+    .unless(spir::tests_two_lanes),
     Builtin::new(
         "bitselect",
         |signature| uniform::<3>(signature).map(SourceType::Numeric),

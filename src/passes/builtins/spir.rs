@@ -29,6 +29,12 @@ pub fn joins_two_lanes(signature: &Signature, platform: Platform) -> Option<&'st
     (platform.is_spirv() && has_two).then_some("the optimiser would make an integer of two bits")
 }
 
+/// The same for `any` and `all`. For a `spirv` triple the optimiser leaves them be, and the back end's own
+/// are invalid.
+pub fn tests_two_lanes(signature: &Signature, platform: Platform) -> Option<&'static str> {
+    joins_two_lanes(signature, platform).filter(|_| !platform.target.architecture.starts_with("spirv"))
+}
+
 /// Only the consumer knows its estimates. Fast-math flags would make a CPU's give NaN for zero.
 pub fn estimates(signature: &Signature, platform: Platform) -> Option<&'static str> {
     let is_native = signature.name.starts_with("native_");

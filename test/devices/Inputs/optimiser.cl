@@ -47,6 +47,12 @@ name: vectors over private scalars
 kernel_name: unaligned
 arg_out: 0 buffer uchar4[1] 2 3 4 5
 arg_in: 1 buffer uchar4[2] 1 2 3 4 5 6 7 8
+
+[test]
+name: one extension after another
+kernel_name: extensions
+arg_out: 0 buffer uint2[2] 65535 3  65534 0
+arg_in: 1 buffer char2[1] -1 3
 !*/
 
 kernel void rotations(global uint *out, global const uint *counts) {
@@ -97,4 +103,12 @@ kernel void unaligned(global uchar4 *out, global const uchar4 *in) {
   vstore4(in[0], 0, staged);
   vstore3(in[1].xyz, 0, staged + 4);
   *out = vload4(0, staged + 1);
+}
+
+uint2 widen(ushort2 x) { return convert_uint2(x); }
+
+kernel void extensions(global uint2 *out, global const char2 *in) {
+  ushort2 wide = convert_ushort2(*in);
+  out[0] = widen(wide);
+  out[1] = upsample((ushort2)0, mul_hi(wide, wide));
 }

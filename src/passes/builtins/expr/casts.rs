@@ -19,6 +19,16 @@ impl Expr<'_> {
             (false, false) if from.is_signed_int() => LLVMSExt,
             (false, false) => LLVMZExt,
         };
+        // SPIR-V's back end aborts on a vector's `zext` that follows a `sext` or a `trunc`. The optimiser would
+        // turn a masked `sext` back into one, but not this form.
+        if operation == LLVMZExt
+            && self.ty.is_vector()
+            && from != Scalar::Bool
+            && self.builder.targets("spirv")
+        {
+            let top_bit = 1u64 << (from.bits() - 1);
+            return (self ^ top_bit).as_signed().convert(to) + top_bit;
+        }
         self.with_as(self.builder.cast(operation, self.value, ty), to)
     }
 
