@@ -53,6 +53,12 @@ name: one extension after another
 kernel_name: extensions
 arg_out: 0 buffer uint2[2] 65535 3  65534 0
 arg_in: 1 buffer char2[1] -1 3
+
+[test]
+name: a mask as floats
+kernel_name: masks
+arg_out: 0 buffer float4[3] -1 0 0 -1  0 -1 0 0  -1 -1 -1 -1
+arg_in: 1 buffer float4[1] 2 -inf 0 3
 !*/
 
 kernel void rotations(global uint *out, global const uint *counts) {
@@ -111,4 +117,10 @@ kernel void extensions(global uint2 *out, global const char2 *in) {
   ushort2 wide = convert_ushort2(*in);
   out[0] = widen(wide);
   out[1] = upsample((ushort2)0, mul_hi(wide, wide));
+}
+
+kernel void masks(global float4 *out, global const float4 *in) {
+  out[0] = convert_float4(*in > 1.0f);
+  out[1] = convert_float4_rtz(isinf(*in));
+  out[2] = convert_float(-(in->x > 1.0f));
 }

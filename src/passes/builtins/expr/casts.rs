@@ -29,7 +29,12 @@ impl Expr<'_> {
             let top_bit = 1u64 << (from.bits() - 1);
             return (self ^ top_bit).as_signed().convert(to) + top_bit;
         }
-        self.with_as(self.builder.cast(operation, self.value, ty), to)
+        let converted = self.with_as(self.builder.cast(operation, self.value, ty), to);
+        // The optimiser converts a comparison's mask straight from `i1`, and both routes to SPIR-V make +1 of that.
+        if operation == LLVMSIToFP && self.builder.targets("spir") {
+            return self.lt(0).select(-converted.abs(), converted);
+        }
+        converted
     }
 
     /// All ones in the lanes where this comparison holds, and zero elsewhere.
