@@ -18,9 +18,6 @@ HERE = Path(__file__).parent
 # The folder's name for each.
 RUNNER = {"run.py": "gpu.py", "cuda.py": "cuda.py", "suite.py": "suite.py"}
 
-# The GPUs have these, but clang does not offer them for this target.
-EXTENSIONS = "+cl_khr_fp16,+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics"
-
 
 def parameters(ptx, kernel):
     """Their declarations, which name the address space of each pointer."""
@@ -33,7 +30,8 @@ def build(path, options):
     path.unlink()
     launches = program["launches"]
     command = ["clang", f"-O{options.level}", "--target=nvptx64--nvidiacl", f"-fpass-plugin={options.plugin}"]
-    command += ["-Xclang", f"-cl-ext={EXTENSIONS}"]
+    # The GPUs have halves, 64-bit atomics and generic pointers, but clang does not offer them for this target.
+    command += ["-Xclang", "-cl-ext=+all"]
     command += [*options.flag, "-S", "-o", "-", *suite.compiler_arguments(program, range(len(launches)))]
     clang = subprocess.run(command, capture_output=True, text=True)
     if clang.returncode:

@@ -88,7 +88,7 @@ fn exp10<'a>(x: Site<'a>, power: Expr<'a>) -> Expr<'a> {
     let limit = if scalar == Double { 325 } else { 46 };
     let bounded = power.at_least(-limit).at_most(limit);
     let n = (bounded * LOG2_10 + (f64::from(BIAS) + 0.5)).convert(scalar.signed()) - BIAS;
-    let rest = LOG10_2.into_iter().fold(bounded, |rest, part| rest - n.convert(scalar) * part);
+    let rest = LOG10_2.into_iter().fold(bounded, |rest, part| rest - n.cast(scalar) * part);
     // 2^n itself may be out of range.
     let two_to = |n: Expr<'a>| ((n + scalar.max_exponent()) << (scalar.precision() - 1)).bitcast(scalar);
     let half = n >> 1;
@@ -127,7 +127,7 @@ fn cross(x: Site) -> Expr {
 
 /// Whole coordinates demand a nearest, unnormalised sampler, for which the float names the same texel.
 fn read_image(x: Site) -> Expr {
-    let (coordinates, ty) = (x[2].convert(Float), x.result_type());
+    let (coordinates, ty) = (x[2].cast(Float), x.result_type());
     let mut signature = x.signature.clone();
     signature.parameters[2] = SourceType::Numeric(coordinates.ty);
     let (result, arguments) = (ty.ir_type(x.builder.context()), [x.value(0), x.value(1), coordinates.value]);

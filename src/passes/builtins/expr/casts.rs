@@ -7,6 +7,25 @@ use crate::signature::{Numeric, Scalar};
 impl Expr<'_> {
     /// C's conversion of each lane. A float that the integer cannot hold gives poison, and `true` is 1.
     pub fn convert(self, to: Scalar) -> Self {
+        let from = self.ty.scalar;
+        let is_zext =
+            from.is_integer() && !from.is_signed_int() && to.is_integer() && to.bits() > from.bits();
+        // SPIR-V's back end aborts on a vector's `zext` that follows a `sext` or a `trunc`. The optimiser would
+        // turn a masked `sext` back into one, but not this form.
+        if is_zext && from != Scalar::Bool && self.ty.is_vector() && self.builder.targets("spirv") {
+            let top_bit = 1u64 << (from.bits() - 1);
+            return (self ^ top_bit).as_signed().cast(to) + top_bit;
+        }
+        let converted = self.cast(to);
+        // The optimiser converts a comparison's mask straight from `i1`, and both routes to SPIR-V make +1 of that.
+        if from.is_signed_int() && to.is_float() && self.builder.targets("spir") {
+            return self.lt(0).select(-converted.abs(), converted);
+        }
+        converted
+    }
+
+    /// The same as one instruction, with no regard for the faults of SPIR-V's translators.
+    pub fn cast(self, to: Scalar) -> Self {
         let (from, ty) = (self.ty.scalar, to.with_lanes(self.ty.lanes).ir_type(self.builder.context()));
         let operation = match (from.is_float(), to.is_float()) {
             (true, true) if to.bits() > from.bits() => LLVMFPExt,
@@ -19,22 +38,7 @@ impl Expr<'_> {
             (false, false) if from.is_signed_int() => LLVMSExt,
             (false, false) => LLVMZExt,
         };
-        // SPIR-V's back end aborts on a vector's `zext` that follows a `sext` or a `trunc`. The optimiser would
-        // turn a masked `sext` back into one, but not this form.
-        if operation == LLVMZExt
-            && self.ty.is_vector()
-            && from != Scalar::Bool
-            && self.builder.targets("spirv")
-        {
-            let top_bit = 1u64 << (from.bits() - 1);
-            return (self ^ top_bit).as_signed().convert(to) + top_bit;
-        }
-        let converted = self.with_as(self.builder.cast(operation, self.value, ty), to);
-        // The optimiser converts a comparison's mask straight from `i1`, and both routes to SPIR-V make +1 of that.
-        if operation == LLVMSIToFP && self.builder.targets("spir") {
-            return self.lt(0).select(-converted.abs(), converted);
-        }
-        converted
+        self.with_as(self.builder.cast(operation, self.value, ty), to)
     }
 
     /// All ones in the lanes where this comparison holds, and zero elsewhere.
