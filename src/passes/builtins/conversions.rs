@@ -3,13 +3,13 @@
 use super::expr::Expr;
 use super::overload::{numbers, returns};
 use super::rounding::Rounding;
-use super::site::{Platform, Site};
+use super::site::Site;
 use super::table::Builtin;
 use super::x86;
 use crate::signature::Scalar::{self, *};
 use crate::signature::{Numeric, Signature, SourceType};
 
-pub const BUILTINS: &[Builtin] = &[Builtin::new("convert_*", overloads, lower).unless(is_lone_zext)];
+pub const BUILTINS: &[Builtin] = &[Builtin::new("convert_*", overloads, lower)];
 
 struct Conversion {
     to: Numeric,
@@ -34,15 +34,6 @@ impl Conversion {
 fn overloads(signature: &Signature) -> Option<SourceType> {
     let ([from], to) = (numbers(signature)?, Conversion::parse(&signature.name)?.to);
     returns(to, from.lanes == to.lanes)
-}
-
-/// Once a function is inlined, the `zext` could come to follow a `sext`, on which SPIR-V's back end aborts.
-fn is_lone_zext(signature: &Signature, platform: Platform) -> Option<&'static str> {
-    let ([from], to) = (numbers(signature)?, Conversion::parse(&signature.name)?.to.scalar);
-    let is_unsigned = from.scalar.is_integer() && !from.scalar.is_signed_int();
-    let extends = is_unsigned && to.is_integer() && to.bits() > from.scalar.bits();
-    (platform.is_spirv() && from.is_vector() && extends)
-        .then_some("SPIR-V's back end can abort on a vector's zext")
 }
 
 fn lower(x: Site) -> Expr {

@@ -38,14 +38,6 @@ impl Expr<'_> {
             (false, false) if from.is_signed_int() => LLVMSExt,
             (false, false) => LLVMZExt,
         };
-        // SPIR-V's back end aborts on a vector's `zext` that follows a `sext` or a `trunc`.
-        if operation == LLVMZExt
-            && self.ty.is_vector()
-            && from != Scalar::Bool
-            && self.builder.targets("spirv")
-        {
-            return self.as_signed().convert(to) & from.greatest();
-        }
         self.with_as(self.builder.cast(operation, self.value, ty), to)
     }
 
