@@ -37,3 +37,8 @@ int8 five(global int *from) { return vload8(0, from).s01234444; }
 // CHECK-LABEL: @estimate(
 // CHECK: call {{.*}} @_Z12native_rsqrtf(
 float estimate(float x) { return native_rsqrt(x); }
+
+// The lane would be read through a `<64 x i8>`.
+// CHECK-LABEL: @narrowed(
+// CHECK: call {{.*}} @_Z19convert_uchar16_satDv16_j(
+uchar2 narrowed(uint16 v) { return (uchar2)(convert_uchar16_sat(v).s1); }

@@ -3,13 +3,13 @@
 use super::expr::Expr;
 use super::overload::{numbers, returns};
 use super::rounding::Rounding;
-use super::site::Site;
+use super::site::{Platform, Site};
 use super::table::Builtin;
 use super::x86;
 use crate::signature::Scalar::{self, *};
 use crate::signature::{Numeric, Signature, SourceType};
 
-pub const BUILTINS: &[Builtin] = &[Builtin::new("convert_*", overloads, lower)];
+pub const BUILTINS: &[Builtin] = &[Builtin::new("convert_*", overloads, lower).unless(has_too_many_parts)];
 
 struct Conversion {
     to: Numeric,
@@ -34,6 +34,16 @@ impl Conversion {
 fn overloads(signature: &Signature) -> Option<SourceType> {
     let ([from], to) = (numbers(signature)?, Conversion::parse(&signature.name)?.to);
     returns(to, from.lanes == to.lanes)
+}
+
+/// The optimiser reads one lane of a truncated vector by casting the whole to more and narrower lanes.
+fn has_too_many_parts(signature: &Signature, platform: Platform) -> Option<&'static str> {
+    let ([from], to) = (numbers(signature)?, Conversion::parse(&signature.name)?.to.scalar);
+    let truncates =
+        from.is_vector() && to.is_integer() && from.scalar.is_integer() && to.bits() < from.scalar.bits();
+    let parts = from.lanes * from.scalar.bits() / to.bits();
+    (platform.is_spirv() && truncates && ![4, 8, 16].contains(&parts))
+        .then_some("the optimiser would make a vector of a size that SPIR-V lacks")
 }
 
 fn lower(x: Site) -> Expr {
