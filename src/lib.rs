@@ -1,12 +1,18 @@
 //! An LLVM plugin with the device-code passes of PoCL, clspv and Intel's graphics compiler.
 //!
-//! Imports point one way: `plugin`, `config`, `passes`, `device`, `signature`, `llvm`.
+//! Each module imports only from those after it in this list: `plugin`, `pipeline`, `config`, `passes`,
+//! `repairs`, `builtins`, `emit`, `pass_api`, `device`, `signature`, `llvm`. `docs/architecture.md` has their jobs.
 
+mod builtins;
 mod config;
 mod device;
+mod emit;
 #[allow(unsafe_code)]
 mod llvm;
+mod pass_api;
 mod passes;
+mod pipeline;
 #[allow(unsafe_code)]
 mod plugin;
+mod repairs;
 mod signature;

@@ -6,71 +6,57 @@ use std::io::{self, Read};
 use std::ops::Range;
 use std::path::Path;
 
-use once_cell::sync::Lazy;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::{options, registry, syntax};
-use crate::passes::{Options, PassInfo};
+use super::invocation::{Invocation, Registry};
+use super::options;
+use crate::pass_api::{Options, PassInfo};
 
+const BUILT_IN: &str = include_str!("../../passes.toml");
 const MAX_BYTES: u64 = 1 << 20;
 
-static BUILT_IN: Lazy<Config> = Lazy::new(|| {
-    let mut config = Config::default();
-    config
-        .apply(include_str!("../../passes.toml"), Path::new(""))
-        .expect("the built-in passes.toml is valid");
-    config
-});
-
-/// A pass with the options given beside its name.
-#[derive(Clone)]
-pub struct Invocation {
-    pub pass: &'static PassInfo,
-    pub options: Options,
-}
-
-impl Invocation {
-    /// None if `text` names no pass of the plugin. An error comes with the pass's name.
-    pub fn parse(text: &str, folder: &Path) -> Option<Result<Self, String>> {
-        let (name, options) =
-            if registry::find(text).is_some() { (text, Some("")) } else { syntax::split_pass(text) };
-        let pass = registry::find(name)?;
-        let options = options.ok_or_else(|| "its options lack a closing '>'".to_owned());
-        let options = options.and_then(|options| options::parse(pass, options, folder));
-        Some(options.map(|options| Self { pass, options }).map_err(|cause| format!("{name}: {cause}")))
-    }
-
-    pub fn parse_all<'t>(
-        texts: impl IntoIterator<Item = &'t str>,
-        folder: &Path,
-    ) -> Result<Vec<Self>, String> {
-        let parse = |text| Self::parse(text, folder).unwrap_or_else(|| Err(registry::unknown_pass(text)));
-        texts.into_iter().map(parse).collect()
-    }
-}
-
-#[derive(Clone, Default)]
 pub struct Config {
     pub start: Vec<Invocation>,
+    pub middle: Vec<Invocation>,
     pub end: Vec<Invocation>,
+    /// Each pass's table, by the pass's name.
     options: BTreeMap<&'static str, Options>,
+    registry: Registry,
 }
 
 /// What is wrong, and at which bytes of the file.
-type Fault = (Range<usize>, String);
+struct Mistake {
+    span: Range<usize>,
+    cause: String,
+}
 
 impl Config {
-    pub fn load(user_file: Option<&Path>) -> Result<Self, String> {
-        let mut config = BUILT_IN.clone();
-        if let Some(path) = user_file {
-            let text = read(path).map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
-            config.apply(&text, path.parent().unwrap_or(path)).map_err(|(span, cause)| {
-                let line = 1 + text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
-                format!("{}:{line}: {cause}", path.display())
-            })?;
-        }
-        Ok(config)
+    pub fn built_in(registry: Registry) -> Self {
+        let mut config = Self {
+            start: Vec::new(),
+            middle: Vec::new(),
+            end: Vec::new(),
+            options: BTreeMap::new(),
+            registry,
+        };
+        config.apply_text(BUILT_IN, Path::new("passes.toml")).expect("the built-in passes.toml is valid");
+        config
+    }
+
+    /// Lays a user's file over this configuration, key by key.
+    pub fn apply_file(&mut self, path: &Path) -> Result<(), String> {
+        let text = read(path).map_err(|cause| format!("cannot read {}: {cause}", path.display()))?;
+        self.apply_text(&text, path)
+    }
+
+    /// The same for `text`, which was read from `path`.
+    pub fn apply_text(&mut self, text: &str, path: &Path) -> Result<(), String> {
+        let folder = path.parent().unwrap_or(path);
+        self.apply_document(text, folder).map_err(|mistake| {
+            let line = 1 + text.bytes().take(mistake.span.start).filter(|&byte| byte == b'\n').count();
+            format!("{}:{line}: {}", path.display(), mistake.cause)
+        })
     }
 
     /// The pass's table, overridden key by key with the options given beside its name.
@@ -80,19 +66,24 @@ impl Config {
         options
     }
 
-    fn apply(&mut self, text: &str, folder: &Path) -> Result<(), Fault> {
-        let document = DeTable::parse(text)
-            .map_err(|fault| (fault.span().unwrap_or(0..0), fault.message().to_owned()))?;
+    fn apply_document(&mut self, text: &str, folder: &Path) -> Result<(), Mistake> {
+        let document = DeTable::parse(text).map_err(|error| Mistake {
+            span: error.span().unwrap_or(0..0),
+            cause: error.message().to_owned(),
+        })?;
         for (name, table) in document.get_ref() {
-            let pass = registry::find(name.get_ref());
-            let table = table.get_ref().as_table().filter(|_| pass.is_some() || name.get_ref() == "pipeline");
-            let unknown = || format!("'{name}' is neither [pipeline] nor the table of a pass");
-            for (key, value) in table.ok_or_else(|| (name.span(), unknown()))? {
+            let pass = self.registry.find(name.get_ref());
+            let is_known = pass.is_some() || name.get_ref() == "pipeline";
+            let (Some(table), true) = (table.get_ref().as_table(), is_known) else {
+                let cause = format!("'{name}' is neither [pipeline] nor the table of a pass");
+                return Err(Mistake { span: name.span(), cause });
+            };
+            for (key, value) in table {
                 let applied = words(value).and_then(|words| match pass {
                     Some(pass) => self.set_option(pass, key.get_ref(), &words, folder),
-                    None => self.set_stage(key.get_ref(), &words, folder),
+                    None => self.set_pipeline_key(key.get_ref(), &words, folder),
                 });
-                applied.map_err(|cause| (key.span(), format!("[{name}] {cause}")))?;
+                applied.map_err(|cause| Mistake { span: key.span(), cause: format!("[{name}] {cause}") })?;
             }
         }
         Ok(())
@@ -106,21 +97,19 @@ impl Config {
         folder: &Path,
     ) -> Result<(), String> {
         let (key, kind) = options::find_option(pass, key)?;
-        self.options
-            .entry(pass.name())
-            .or_default()
-            .0
-            .insert(key, options::setting(key, kind, words, folder)?);
+        let setting = options::setting(key, kind, words, folder)?;
+        self.options.entry(pass.name()).or_default().0.insert(key, setting);
         Ok(())
     }
 
-    fn set_stage(&mut self, key: &str, passes: &[&str], folder: &Path) -> Result<(), String> {
+    fn set_pipeline_key(&mut self, key: &str, words: &[&str], folder: &Path) -> Result<(), String> {
         let stage = match key {
             "start" => &mut self.start,
+            "middle" => &mut self.middle,
             "end" => &mut self.end,
-            _ => return Err(format!("unknown key '{key}'; valid ones are start, end")),
+            _ => return Err(format!("unknown key '{key}'; valid ones are start, middle, end")),
         };
-        *stage = Invocation::parse_all(passes.iter().copied(), folder)?;
+        *stage = self.registry.parse_all(words.iter().copied(), folder)?;
         Ok(())
     }
 }
@@ -142,37 +131,4 @@ fn words<'v>(value: &'v Spanned<DeValue>) -> Result<Vec<&'v str>, String> {
         )),
     };
     value.get_ref().as_array().map_or(std::slice::from_ref(value), |values| values).iter().map(word).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_built_in_file_documents_every_option() {
-        let manual = include_str!("../../passes.toml");
-        for pass in registry::PASSES.iter().filter(|pass| !pass.options.is_empty()) {
-            let (_, rest) = manual.split_once(&format!("\n[{}]\n", pass.name())).unwrap();
-            let table = rest.split("\n[").next().unwrap();
-            for (key, _) in pass.options {
-                assert!(table.contains(&format!("{key} = ")), "[{}] lacks {key}", pass.name());
-            }
-        }
-    }
-
-    #[test]
-    fn a_damaged_file_is_applied_or_faulted_within_its_bounds() {
-        let mut random = fastrand::Rng::with_seed(5);
-        let manual: Vec<_> =
-            include_str!("../../passes.toml").lines().filter(|line| !line.starts_with('#')).collect();
-        for _ in 0..2000 {
-            let mut letters: Vec<char> = manual.join("\n").chars().collect();
-            let at = random.usize(..letters.len());
-            letters[at] = random.choice(['"', '[', ']', '=', '\n', '<', '1', 'é', '.']).unwrap();
-            let text = String::from_iter(letters);
-            if let Err((span, cause)) = Config::default().apply(&text, Path::new("")) {
-                assert!(span.start <= text.len() && !cause.is_empty());
-            }
-        }
-    }
 }

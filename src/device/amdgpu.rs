@@ -2,7 +2,7 @@
 
 use inkwell::module::Module;
 
-use crate::llvm::{MODULE_FLAGS, ModuleExt, Node, Target, back_ends};
+use crate::llvm::{MODULE_FLAGS, ModuleExt, Node, System, Target, back_ends};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Launch {
@@ -15,7 +15,7 @@ pub enum Launch {
 impl Launch {
     pub fn of(module: &Module) -> Self {
         match Target::of(module).system {
-            "mesa3d" => Self::Mesa,
+            System::Mesa => Self::Mesa,
             _ if code_object_version(module) >= 500 => Self::Hsa,
             _ => Self::HsaBeforeV5,
         }

@@ -2,9 +2,9 @@
 
 pub mod amdgpu;
 pub mod call_graph;
+pub mod features;
 pub mod graph;
 pub mod kernels;
 pub mod origin;
 pub mod pointer_uses;
 pub mod printf_format;
-pub mod synchronization;

@@ -59,7 +59,7 @@ pub fn evident_space(pointer: Value) -> Option<Space> {
         return Some(if is_work_group_variable(variable.resolved()) { Space::Local } else { Space::Global });
     }
     if let Some(call) = pointer.as_call() {
-        return cast_destination(call.callee().raw_name());
+        return cast_destination(&call.callee().raw_name());
     }
     let (function, index) = pointer.as_parameter()?;
     if function.has_parameter_attribute(index, AttributeKind::named("byval")) {

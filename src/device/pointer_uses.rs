@@ -158,7 +158,7 @@ impl<'c> Walk<'c> {
             Access::Read
         } else if name.starts_with(b"llvm.mem") {
             if index == 0 { Access::Write } else { Access::Read }
-        } else if cast_destination(name).is_some() {
+        } else if cast_destination(&name).is_some() {
             self.pending.push(call.value());
             Access::Read
         } else if callee.is_declaration() {

@@ -38,7 +38,7 @@ impl Location {
             ffi::slice(LLVMGetDebugLocFilename(at, &mut size), size as usize)
         });
         Some(Self {
-            function: function.raw_name().to_vec(),
+            function: function.raw_name(),
             node: unsafe { LLVMInstructionGetDebugLoc(at) },
             text: format!("{file}:{line}:{}", unsafe { LLVMGetDebugLocColumn(at) }),
         })

@@ -9,49 +9,36 @@
 //! An `unsafe` block with no comment of its own passes only live handles, of the kind that the
 //! wrapping type guarantees. As in `inkwell`, a handle must not be used after its object is erased.
 
-mod atomic;
-mod attributes;
-pub mod back_ends;
-mod block;
-mod builder;
-mod call;
+mod control_flow;
 mod diagnostic;
 mod ffi;
-mod flow;
-mod function;
-mod hints;
+mod ir;
 pub mod legacy;
-mod memory;
-mod metadata;
-mod module;
-mod mover;
-mod nesting;
-mod old_intrinsics;
-mod symbol;
+mod linking;
 mod target;
-mod transfer;
-mod transform;
-mod types;
-mod value;
 
-pub use atomic::Synchronization;
-pub use attributes::{AttributeKind, Effects, Memory};
-pub use block::Block;
-pub use builder::{Builder, FastMath, Opcode};
-pub use call::Call;
+pub use control_flow::block::Block;
 pub use diagnostic::{Location, Remark, Severity, demangle, diagnose, remark, remarks_wanted};
 #[cfg(llvm_18)]
 pub use ffi::Bytes;
-pub use function::{Convention, Function};
-pub use hints::{add_to_list, keep_from_optimiser};
-pub use metadata::Node;
-pub use module::{COMPILE_UNITS, MODULE_FLAGS, ModuleExt};
-pub use mover::{Mover, is_plain};
-pub use symbol::{Symbol, SymbolKind};
-pub use target::{Family, Target};
-pub use transfer::{Copier, SourceFile, is_bitcode, read_bitcode, write_bitcode, write_lean_bitcode};
-pub use types::Type;
-pub use value::Value;
+pub use ir::atomic::Synchronization;
+pub use ir::attributes::{AttributeKind, Effects, Memory};
+pub use ir::builder::{Builder, FastMath, Opcode};
+pub use ir::call::Call;
+pub use ir::function::{Convention, Function};
+pub use ir::hints::{add_to_list, keep_from_optimiser};
+pub use ir::metadata::Node;
+pub use ir::module::{COMPILE_UNITS, MODULE_FLAGS, ModuleExt, ModuleRef};
+pub use ir::symbol::{Symbol, SymbolKind};
+pub use ir::types::Type;
+pub use ir::value::Value;
+pub use linking::mover::{Mover, is_plain};
+pub use linking::transfer::{
+    Copier, SourceFile, is_bitcode, read_bitcode, write_bitcode, write_lean_bitcode,
+};
+pub use target::architecture::{Architecture, Family, System};
+pub use target::back_ends;
+pub use target::triple::Target;
 
 use inkwell::llvm_sys::core::LLVMGetVersion;
 

@@ -11,14 +11,14 @@ use std::fmt::Write;
 
 use inkwell::module::Module;
 
-use super::{Error, Kind, Pass, PassInfo, Result, Run};
 use crate::device::graph::Graph;
 use crate::device::kernels::{describe, kernels};
 use crate::llvm::{Function, ModuleExt, Symbol};
+use crate::pass_api::{Error, OptionKind, Pass, PassInfo, Result, Run};
 
 pub const REORDER: PassInfo = PassInfo {
     name: c"cg-order",
-    options: &[("bottom-up", Kind::Flag), ("forbid-recursion", Kind::Flag)],
+    options: &[("bottom-up", OptionKind::Flag), ("forbid-recursion", OptionKind::Flag)],
     build: |options| {
         Ok(Box::new(Reorder {
             bottom_up: options.flag("bottom-up"),

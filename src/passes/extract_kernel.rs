@@ -9,14 +9,14 @@ use std::collections::HashSet;
 
 use inkwell::module::Module;
 
-use super::subset::{self, Entry, Needs};
-use super::{Kind, Pass, PassInfo, Result, Run};
 use crate::device::kernels::{KERNEL_LISTS, kernels};
+use crate::emit::subset::{self, Entry, Needs};
 use crate::llvm::{Convention, Family, Function, MODULE_FLAGS, ModuleExt, Mover, Symbol, SymbolKind};
+use crate::pass_api::{OptionKind, Pass, PassInfo, Result, Run};
 
 pub const INFO: PassInfo = PassInfo {
     name: c"pocl-extract-kernel",
-    options: &[("name", Kind::Text), ("aux", Kind::Texts), ("force-inline", Kind::Flag)],
+    options: &[("name", OptionKind::Text), ("aux", OptionKind::Texts), ("force-inline", OptionKind::Flag)],
     build: |options| {
         Ok(Box::new(Extract {
             name: options.text("name").ok_or("it needs the option name=KERNEL")?.to_owned(),

@@ -14,14 +14,18 @@ use std::path::{Path, PathBuf};
 
 use inkwell::module::{Linkage, Module};
 
-use super::subset::{self, Needs, STRUCTOR_LISTS};
-use super::{Kind, Pass, PassInfo, Result, Run};
 use crate::device::kernels::{is_kernel_body, is_work_group_variable, kernels};
+use crate::emit::subset::{self, Needs, STRUCTOR_LISTS};
 use crate::llvm::{self, Family, ModuleExt, Symbol, SymbolKind};
+use crate::pass_api::{OptionKind, Pass, PassInfo, Result, Run};
 
 pub const INFO: PassInfo = PassInfo {
     name: c"pocl-split-globals",
-    options: &[("out", Kind::Path), ("local-as", Kind::Number), ("move-functions", Kind::Flag)],
+    options: &[
+        ("out", OptionKind::Path),
+        ("local-as", OptionKind::Number),
+        ("move-functions", OptionKind::Flag),
+    ],
     build: |options| {
         Ok(Box::new(Split {
             out: options.paths("out").first().ok_or("it needs the option out=PATH")?.clone(),

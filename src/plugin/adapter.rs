@@ -6,8 +6,11 @@ use std::mem::ManuallyDrop;
 use inkwell::llvm_sys::prelude::LLVMModuleRef;
 use inkwell::module::Module;
 
-use crate::config::{PASSES, Pipeline, Stage, Step};
 use crate::llvm::Bytes;
+use crate::pass_api::PassInfo;
+use crate::pipeline::{Pipeline, REGISTRY, Stage, Step};
+
+const PASSES: &[PassInfo] = REGISTRY.0;
 
 const _: () = assert!(PASSES.len() < 16, "adapter.cpp needs a class for each pass, and one for refusals");
 
@@ -27,7 +30,10 @@ pub unsafe fn register(pass_builder: *mut c_void, pipeline: Pipeline) {
 /// `manager` is an `llvm::ModulePassManager`.
 unsafe fn add_steps(manager: *mut c_void, steps: Vec<Step>) {
     for step in steps {
-        let index = PASSES.iter().position(|pass| step.pass().is_some_and(|ours| ours.name == pass.name));
+        let index = match &step {
+            Step::Pass { info, .. } => PASSES.iter().position(|pass| pass.name == info.name),
+            Step::Refusal(_) => None,
+        };
         unsafe { ocl_add_step(manager, index.unwrap_or(PASSES.len()), Box::new(step)) }
     }
 }

@@ -9,7 +9,7 @@ use llvm_plugin::{
     LlvmModulePass, ModuleAnalysisManager, ModulePassManager, PassBuilder, PipelineParsing, PreservedAnalyses,
 };
 
-use crate::config::{Pipeline, Stage, Step};
+use crate::pipeline::{Pipeline, Stage, Step};
 
 /// # Safety
 /// `pass_builder` is an `llvm::PassBuilder`.
@@ -21,6 +21,7 @@ pub unsafe fn register(pass_builder: *mut c_void, pipeline: Pipeline) {
         move |manager: &mut ModulePassManager, _| add_steps(manager, pipeline.stage(stage))
     };
     builder.add_pipeline_start_ep_callback(stage(Stage::Start));
+    builder.add_optimizer_early_ep_callback(stage(Stage::Middle));
     builder.add_optimizer_last_ep_callback(stage(Stage::End));
     builder.add_module_pipeline_parsing_callback(move |text, manager| {
         let added = pipeline.named(text).map(|steps| add_steps(manager, steps));

@@ -9,7 +9,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::Once;
 
-use crate::config::{Overrides, Pipeline};
+use crate::pipeline::{Overrides, Pipeline};
 
 unsafe extern "C" {
     safe fn ocl_host_major() -> u32;

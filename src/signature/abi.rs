@@ -7,7 +7,7 @@
 use inkwell::context::ContextRef;
 
 use super::{Numeric, Signature, SourceType};
-use crate::llvm::{AttributeKind, Builder, Call, Family, Target, Type, Value, back_ends};
+use crate::llvm::{Architecture, AttributeKind, Builder, Call, Family, Target, Type, Value, back_ends};
 
 impl Numeric {
     pub fn ir_type(self, context: ContextRef) -> Type {
@@ -66,7 +66,7 @@ impl<'a, 'c> PassedArguments<'a, 'c> {
     pub fn next(&mut self, source: &SourceType) -> Option<Passed<'a, 'c>> {
         let numeric = source.as_numeric();
         let parts = match numeric {
-            Some(vector) if vector.is_vector() && self.target.architecture.starts_with("mips") => {
+            Some(vector) if vector.is_vector() && self.target.architecture == Architecture::Mips => {
                 self.next_registers(vector.size() * 8)?
             }
             _ => vec![self.next_scalar().filter(|value| can_carry(self.target, value.ty(), source))?],

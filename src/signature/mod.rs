@@ -3,7 +3,7 @@
 pub mod abi;
 mod demangle;
 mod mangle;
-pub mod names;
+mod scalars;
 pub mod spir;
 #[cfg(test)]
 mod tests;

@@ -8,8 +8,8 @@ use inkwell::module::Module;
 use inkwell::targets::TargetTriple;
 
 use crate::llvm::ffi::{self, Bytes};
-use crate::llvm::old_intrinsics;
-use crate::llvm::target::target_machine;
+use crate::llvm::linking::old_intrinsics;
+use crate::llvm::target::triple::target_machine;
 
 pub const HAS_MMX_TYPE: bool = cfg!(not(llvm_20));
 

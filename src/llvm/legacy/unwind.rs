@@ -6,7 +6,7 @@ use inkwell::context::ContextRef;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::*;
 
-use crate::llvm::builder::UNNAMED;
+use crate::llvm::ir::builder::UNNAMED;
 use crate::llvm::{Builder, Call, Function, Type, Value, ffi, linked_list};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

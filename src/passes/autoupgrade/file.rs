@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::xxh3_128;
 use super::merge::{self, Addition};
 use super::{Upgrade, text};
 use crate::llvm::{self, ModuleExt, Target, legacy};
-use crate::passes::{Result, Run};
+use crate::pass_api::{Result, Run};
 
 /// The file that a module came from.
 pub struct Origin {
@@ -100,7 +100,7 @@ fn describe_invalid(module: &Module, faults: &str, origin: &Origin) -> String {
         module.functions().find(|&function| !legacy::is_valid(function)).map(|function| function.symbol());
     match culprit.or_else(mentioned) {
         Some(symbol) => origin.about(
-            symbol.raw_name(),
+            &symbol.raw_name(),
             &format!("{} is not valid today: {}", symbol.name(), complaint.join("\n  ")),
         ),
         None => origin.whole(&format!("not valid today: {}", complaint.join("\n  "))),

@@ -6,11 +6,11 @@
 use inkwell::module::{Linkage, Module};
 
 use super::file::Origin;
+use crate::emit::module_flags::{self, DEBUG_INFO_VERSION, Flags};
 use crate::llvm::{
     COMPILE_UNITS, Family, MODULE_FLAGS, ModuleExt, Mover, Node, Symbol, SymbolKind, Target, Type, legacy,
 };
-use crate::passes::module_flags::{self, DEBUG_INFO_VERSION, Flags};
-use crate::passes::{Error, Result, Run};
+use crate::pass_api::{Error, Result, Run};
 
 /// Lists the digests of the files that a module has, so that adding one again does nothing.
 const FILES: &str = "ocl.autoupgrade.files";
@@ -42,7 +42,7 @@ pub fn prepare<'c>(
         match is_superseded(theirs, ours, run.target) {
             Ok(is_superseded) => superseded.extend(is_superseded.then_some(theirs)),
             Err(cause) => errors
-                .push(Error::from(origin.about(theirs.raw_name(), &format!("{} {cause}", theirs.name())))),
+                .push(Error::from(origin.about(&theirs.raw_name(), &format!("{} {cause}", theirs.name())))),
         }
     }
     Error::all(errors)?;
@@ -68,7 +68,7 @@ fn compare_targets<'c>(run: &Run<'_, 'c>, file: &Module<'c>, origin: &Origin) ->
     }
     // SPIR is meant to be compiled for other targets.
     if let Some((our_triple, their_triple)) = run.module.triple().zip(file.triple())
-        && ours.architecture != theirs.architecture
+        && ours.architecture_name != theirs.architecture_name
         && theirs.family != Family::Spir
     {
         run.warn(
@@ -143,7 +143,7 @@ pub fn merge<'c>(run: &Run<'_, 'c>, Addition { module: file, digest }: Addition<
         module.set_data_layout(&file.get_data_layout());
     }
     let definitions = file.functions().filter(|function| !function.is_declaration());
-    let order: Vec<_> = definitions.map(|function| function.raw_name().to_vec()).collect();
+    let order: Vec<_> = definitions.map(|function| function.raw_name()).collect();
     Mover::new(module).absorb(file)?;
     // The mover adds functions as it comes across them.
     order

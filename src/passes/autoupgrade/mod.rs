@@ -17,12 +17,12 @@ mod variables;
 
 use std::path::PathBuf;
 
-use super::{Error, Kind, Pass, PassInfo, Result, Run};
 use crate::llvm::{Family, Symbol, Value};
+use crate::pass_api::{Error, OptionKind, Pass, PassInfo, Result, Run};
 
 pub const INFO: PassInfo = PassInfo {
     name: c"autoupgrade",
-    options: &[("file", Kind::Path)],
+    options: &[("file", OptionKind::Path)],
     build: |options| Ok(Box::new(AutoUpgrade { file: options.paths("file").first().cloned() })),
 };
 
@@ -63,7 +63,7 @@ impl Upgrade<'_, '_> {
 
     /// Says where the file has `symbol`, if this is a file.
     fn about(&self, symbol: Symbol, message: &str) -> String {
-        self.origin.map_or_else(|| message.to_owned(), |origin| origin.about(symbol.raw_name(), message))
+        self.origin.map_or_else(|| message.to_owned(), |origin| origin.about(&symbol.raw_name(), message))
     }
 
     fn error(&self, symbol: Symbol, at: Option<Value>, message: &str) -> Error {

@@ -3,9 +3,9 @@
 use inkwell::module::Module;
 
 use super::exceptions::CATCH_ALL;
+use crate::emit::module_flags;
+use crate::emit::subset::STRUCTOR_LISTS;
 use crate::llvm::{MODULE_FLAGS, ModuleExt, Node, Symbol, SymbolKind, legacy};
-use crate::passes::module_flags;
-use crate::passes::subset::STRUCTOR_LISTS;
 
 /// Returns whether the module changed.
 pub fn upgrade(module: &Module) -> bool {

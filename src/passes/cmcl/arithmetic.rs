@@ -3,8 +3,8 @@
 use inkwell::{FloatPredicate, IntPredicate};
 
 use super::site::Site;
+use crate::emit::calls::Lowered;
 use crate::llvm::{FastMath, Opcode, Value};
-use crate::passes::calls::Lowered;
 
 /// For a builtin whose last operand allows an approximation.
 pub fn maybe_fast<'c>(site: &Site<'_, 'c>, intrinsic: &str) -> Value<'c> {

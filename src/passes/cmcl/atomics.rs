@@ -4,8 +4,8 @@ use inkwell::AtomicOrdering::{self, *};
 use inkwell::AtomicRMWBinOp::{self, *};
 
 use super::site::Site;
+use crate::emit::calls::Lowered;
 use crate::llvm::Synchronization;
-use crate::passes::calls::Lowered;
 
 // Each list is in the order of CM-CL's numbers.
 const ORDERS: [AtomicOrdering; 5] = [Monotonic, Acquire, Release, AcquireRelease, SequentiallyConsistent];

@@ -1,8 +1,8 @@
 //! `gather` and `scatter`, the same in both modes.
 
 use super::site::Site;
+use crate::emit::calls::Lowered;
 use crate::llvm::{Opcode, Type, Value};
-use crate::passes::calls::Lowered;
 
 /// LLVM keeps an address space in 24 bits.
 const ADDRESS_SPACES: std::ops::Range<i32> = 0..1 << 24;

@@ -24,9 +24,9 @@ mod vector_atomic;
 
 use std::cell::Cell;
 
-use super::calls::{Lowered, Verdict, replace_calls};
-use super::{Error, Kind, Pass, PassInfo, Result, Run};
+use crate::emit::calls::{Action, Lowered, replace_calls};
 use crate::llvm::{Builder, Call, Function, ModuleExt, Opcode, Type, Value};
+use crate::pass_api::{Error, OptionKind, Pass, PassInfo, Result, Role, Run};
 use crate::signature::display_symbol;
 use name::{Name, PREFIX};
 use site::Site;
@@ -34,7 +34,7 @@ use table::{BUILTINS, Builtin, Lowering};
 
 pub const INFO: PassInfo = PassInfo {
     name: c"cmcl-translate",
-    options: &[("mode", Kind::Choice(&["genx", "portable"]))],
+    options: &[("mode", OptionKind::Choice(&["genx", "portable"]))],
     build: |options| Ok(Box::new(Translate { portable: options.text("mode") == Some("portable") })),
 };
 
@@ -53,7 +53,7 @@ struct Rule<'c> {
 
 impl Pass for Translate {
     fn run(&self, run: &Run) -> Result<bool> {
-        let builtins = run.module.functions().filter(|function| Name::of(function.raw_name()).is_some());
+        let builtins = run.module.functions().filter(|function| Name::of(&function.raw_name()).is_some());
         Error::all(builtins.flat_map(misuses))?;
         replace_calls(
             run,
@@ -62,8 +62,9 @@ impl Pass for Translate {
         )
     }
 
-    fn replaces(&self, declaration: Function, _: &Run) -> bool {
-        Name::of(declaration.raw_name()).is_some()
+    fn role(&self) -> Role {
+        let is_builtin = |declaration: Function, _: &Run| Name::of(&declaration.raw_name()).is_some();
+        Role { replaces: Some(std::sync::Arc::new(is_builtin)), ..Role::default() }
     }
 }
 
@@ -100,8 +101,9 @@ fn misuses(builtin: Function) -> Vec<Error> {
     errors
 }
 
-fn recognise<'c>(run: &Run, declaration: Function<'c>) -> Verdict<Rule<'c>> {
-    let Some(name) = Name::of(declaration.raw_name()) else { return Verdict::Unknown };
+fn recognise<'c>(run: &Run, declaration: Function<'c>) -> Action<Rule<'c>> {
+    let symbol = declaration.raw_name();
+    let Some(name) = Name::of(&symbol) else { return Action::Ignore };
     let has_vectors = || declaration.value_type().parts().iter().any(|ty| ty.lanes().is_some());
     let builtin = match BUILTINS.iter().find(|builtin| builtin.name.as_bytes() == name.builtin) {
         None => Err(format!("CM-CL has no builtin {PREFIX}{}", name.builtin.escape_ascii())),
@@ -117,7 +119,7 @@ fn recognise<'c>(run: &Run, declaration: Function<'c>) -> Verdict<Rule<'c>> {
             None,
         );
     }
-    Verdict::Replace(Rule { builtin, checked: Cell::default(), replacement: Cell::default() })
+    Action::Replace(Rule { builtin, checked: Cell::default(), replacement: Cell::default() })
 }
 
 impl Translate {

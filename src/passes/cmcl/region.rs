@@ -5,8 +5,8 @@
 //! of instructions, and the optimiser removes the stack slot if the offset later becomes constant.
 
 use super::site::Site;
+use crate::emit::calls::Lowered;
 use crate::llvm::{Builder, Opcode, Type, Value};
-use crate::passes::calls::Lowered;
 
 /// What CPUs give the stack anyway. A long vector's own alignment is its whole size.
 const STACK_ALIGNMENT: u32 = 16;

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use crate::llvm::{Builder, Call, Effects, Function, ModuleExt, Type, Value};
-use crate::passes::Run;
+use crate::pass_api::Run;
 use crate::signature::display_symbol;
 
 pub struct Site<'a, 'c> {

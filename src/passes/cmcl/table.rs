@@ -8,8 +8,8 @@ use super::shape::Lanes::*;
 use super::shape::Shape;
 use super::site::Site;
 use super::{arithmetic, atomics, memory, region, vector_atomic};
+use crate::emit::calls::Lowered;
 use crate::llvm::{Effects, Memory, Type};
-use crate::passes::calls::Lowered;
 use Lowering::{Inline, IntelOnly, Llvm, LlvmMaybeFast};
 
 pub struct Builtin {

@@ -5,8 +5,8 @@ use inkwell::{FloatPredicate, IntPredicate};
 
 use super::atomics::is_floating;
 use super::site::Site;
+use crate::emit::calls::Lowered;
 use crate::llvm::{Builder, Opcode, Synchronization, Type, Value};
-use crate::passes::calls::Lowered;
 
 // The operands, after the mask. The cache controls mean nothing here.
 const OPCODE: usize = 1;

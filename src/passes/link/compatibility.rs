@@ -4,7 +4,7 @@
 use inkwell::module::Module;
 use once_cell::sync::Lazy;
 
-use crate::llvm::{AttributeKind, Family, Function, ModuleExt, Symbol, Target, Type};
+use crate::llvm::{Architecture, AttributeKind, Family, Function, ModuleExt, Symbol, Target, Type};
 
 /// The attributes that change how a parameter is passed.
 static PASSING: Lazy<[(&str, AttributeKind); 4]> =
@@ -16,11 +16,11 @@ pub fn check_target(program: &Module, library: &Module) -> Result<(), String> {
     // SPIR and SPIR-V share their IR, and NVPTX code is the same under CUDA and OpenCL.
     let same_architecture = match (ours.family, theirs.family) {
         (Family::Spir, Family::Spir) => {
-            ours.architecture.ends_with("64") == theirs.architecture.ends_with("64")
+            ours.architecture_name.ends_with("64") == theirs.architecture_name.ends_with("64")
         }
-        _ => agree(ours.architecture, theirs.architecture),
+        _ => agree(ours.architecture_name, theirs.architecture_name),
     };
-    if !same_architecture || ours.family != Family::Nvptx && !agree(ours.system, theirs.system) {
+    if !same_architecture || ours.family != Family::Nvptx && !agree(ours.system_name, theirs.system_name) {
         let triple = |module: &Module| module.triple().unwrap_or_default();
         return Err(format!(
             "its target triple is {}, but the module's is {}",
@@ -85,7 +85,7 @@ pub fn check_symbol<'c>(
     if declared.is_variadic() && needs_thunk(declaration.symbol(), definition.symbol()) {
         return Err("its address is taken under another calling convention".to_owned());
     }
-    if target.architecture == "x86_64" || target.architecture == "i386" {
+    if target.architecture == Architecture::X86 {
         check_vector_registers(declaration, definition)?;
     }
     Ok(())

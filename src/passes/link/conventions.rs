@@ -15,9 +15,9 @@ pub fn name_unnamed_functions(module: &Module) -> bool {
     }
     for kernel in kernels(module) {
         for body in kernel.calls_made().filter_map(|call| call.target()).filter(is_unnamed) {
-            body.set_name([b"_spirv_wrapped_", kernel.raw_name()].concat());
+            body.set_name([b"_spirv_wrapped_".as_slice(), &kernel.raw_name()].concat());
             // Inlining into a function with no debug info would lose the body's.
-            if kernel.debug_name().is_none() && body.debug_name() == Some(kernel.raw_name()) {
+            if kernel.debug_name().is_none() && body.debug_name() == Some(&kernel.raw_name()) {
                 kernel.copy_debug_info_from(body);
             }
         }

@@ -2,7 +2,7 @@
 //! AMDGPU takes from there.
 
 use crate::llvm::{Builder, Function, ModuleExt};
-use crate::passes::Run;
+use crate::pass_api::Run;
 use crate::signature::{Signature, SourceType, Space};
 
 const PRIVATE_SPACE: u32 = 5;

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::address_casts;
-use crate::llvm::{Family, ModuleExt, Target};
-use crate::passes::builtins::gpu;
-use crate::passes::{Result, Run};
-use crate::signature::{Signature, names, split_symbol};
+use crate::builtins::catalogue;
+use crate::builtins::gpu;
+use crate::llvm::{Architecture, ModuleExt, System, Target};
+use crate::pass_api::{Result, Run};
+use crate::signature::{Signature, split_symbol};
 
 /// Where Debian, Fedora, Arch and LLVM's own build put libclc.
 const FOLDERS: [&str; 5] =
@@ -20,7 +21,7 @@ pub fn library_for(run: &Run) -> Result<Option<PathBuf>> {
         run.module.functions().filter(|function| function.is_declaration() && function.is_used());
     let files = file_names(run.target);
     let is_in_libclc = |symbol: &str| {
-        names::is_builtin(split_symbol(symbol).0)
+        catalogue::is_builtin(split_symbol(symbol).0)
             && !address_casts::is_cast(symbol)
             && !is_passed_over(symbol, run.target)
     };
@@ -57,13 +58,13 @@ fn advice() -> String {
 
 /// Today's name comes first.
 fn file_names(target: Target) -> &'static [&'static str] {
-    match (target.family, target.architecture, target.system) {
-        (Family::Nvptx, "nvptx", _) => &["nvptx--nvidiacl.bc"],
-        (Family::Nvptx, _, _) => &["nvptx64--nvidiacl.bc"],
-        (Family::Amdgpu, "r600", _) => &["cypress-r600--.bc"],
-        (Family::Amdgpu, _, "amdhsa") => &["amdgcn-amd-amdhsa.bc", "amdgcn--amdhsa.bc"],
-        (Family::Amdgpu, _, "mesa3d") => &["tahiti-amdgcn-mesa-mesa3d.bc"],
-        (Family::Amdgpu, _, _) => &["tahiti-amdgcn--.bc"],
-        (Family::Cpu | Family::Spir, _, _) => &[],
+    match (target.architecture, target.system) {
+        (Architecture::Nvptx, _) if target.architecture_name == "nvptx" => &["nvptx--nvidiacl.bc"],
+        (Architecture::Nvptx, _) => &["nvptx64--nvidiacl.bc"],
+        (Architecture::R600, _) => &["cypress-r600--.bc"],
+        (Architecture::Amdgcn, System::AmdHsa) => &["amdgcn-amd-amdhsa.bc", "amdgcn--amdhsa.bc"],
+        (Architecture::Amdgcn, System::Mesa) => &["tahiti-amdgcn-mesa-mesa3d.bc"],
+        (Architecture::Amdgcn, _) => &["tahiti-amdgcn--.bc"],
+        _ => &[],
     }
 }

@@ -9,7 +9,7 @@ use super::cache::{Cache, Lookup, Stamp};
 use super::libclc;
 use super::piece::{HEADER, Source};
 use crate::llvm;
-use crate::passes::{Error, Result};
+use crate::pass_api::{Error, Result};
 
 pub struct Library {
     pub path: PathBuf,
@@ -45,7 +45,7 @@ impl Library {
             .source()?
             .definitions()
             .filter(|symbol| !symbol.is_local())
-            .map(|symbol| symbol.name().into_owned())
+            .map(|symbol| symbol.name())
             .collect())
     }
 
@@ -79,7 +79,7 @@ impl Drop for Library {
             let keys = || {
                 source
                     .definitions()
-                    .map(|symbol| Cache::key(symbol.raw_name()))
+                    .map(|symbol| Cache::key(&symbol.raw_name()))
                     .chain([Cache::key(HEADER)])
                     .collect()
             };

@@ -10,7 +10,7 @@ use super::compatibility::{differ_in_format_space, needs_thunk};
 use super::piece;
 use super::plan::{Binding, Plan};
 use crate::llvm::{Builder, Function, ModuleExt, Mover, Opcode, Symbol};
-use crate::passes::Result;
+use crate::pass_api::Result;
 
 /// A definition on its way into the program.
 struct Arrival {
@@ -36,10 +36,10 @@ pub fn merge<'c>(program: &Module<'c>, plan: Plan<'c>) -> Result<bool> {
     // Each stub with the name of its definition.
     let mut stubs = HashMap::new();
     for binding in &plan.bindings {
-        let (declaration, name) = (binding.declaration, binding.definition.raw_name().to_vec());
+        let (declaration, name) = (binding.declaration, binding.definition.raw_name());
         if declaration.is_defined_here() {
             declaration.set_name(format!("ocl.stub.{}", stubs.len()));
-            stubs.insert(declaration.raw_name().to_vec(), name);
+            stubs.insert(declaration.raw_name(), name);
         } else {
             match holder(program, &plan, binding).symbol(&name) {
                 Some(twin) if twin != declaration => declaration.merge_into(twin),
@@ -81,8 +81,7 @@ fn depart(symbol: Symbol, is_aux: bool, number: usize) -> Arrival {
         symbol.internalize()
     }
     let exported_as = stays_visible.then(|| global.get_linkage());
-    let arrival =
-        Arrival { travel_name: format!("ocl.link.{number}"), name: symbol.raw_name().to_vec(), exported_as };
+    let arrival = Arrival { travel_name: format!("ocl.link.{number}"), name: symbol.raw_name(), exported_as };
     symbol.set_name(&arrival.travel_name);
     global.set_linkage(Linkage::External);
     arrival

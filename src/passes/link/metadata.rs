@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use inkwell::module::Module;
 
+use crate::emit::module_flags::{self, Flags, append_new};
 use crate::llvm::{MODULE_FLAGS, ModuleExt, Node};
-use crate::passes::module_flags::{self, Flags, append_new};
 
 /// Library code is generated along with the program, so the program says how it is loaded.
 const PROGRAM_FLAGS: [&[u8]; 3] = [b"PIC Level", b"PIE Level", b"direct-access-external-data"];

@@ -5,15 +5,31 @@ use std::collections::HashMap;
 use super::library::Library;
 use super::uses::Uses;
 use super::{Link, POCL_PREFIX};
+use crate::builtins::catalogue;
 use crate::device::kernels::describe;
 use crate::llvm::{Family, Function};
-use crate::passes::{Error, Result, Run};
-use crate::signature::{display_symbol, names, split_symbol};
+use crate::pass_api::{Error, Result, Run};
+use crate::signature::{display_symbol, split_symbol};
 
 /// How many users, and how many suggestions, are shown for a function.
 const SHOWN: usize = 3;
 /// Each search for suggestions goes through every name in the libraries.
 const MAX_FUNCTIONS_WITH_SUGGESTIONS: usize = 50;
+
+/// What clang's instrumentation and its lowering of C and C++ call, from libraries that its driver links.
+/// A pattern may hold one `*`.
+const COMPILER_RUNTIMES: &str =
+    "__ubsan_* __asan_* __hwasan_* __msan_* __tsan_* __lsan_* __dfsan_* __nsan_* __rtsan_* __tysan_* __memprof_*
+     __sanitizer_* __cfi_* __safestack_* __stack_chk_* __llvm_profile_* __llvm_gcov_* llvm_gcda_* llvm_gcov_*
+     __gcov_* __xray_* __cyg_profile_func_* mcount _mcount __fentry__ __cxa_* __atomic_* __sync_* __cpu_indicator_init
+     __mul*c3 __div*c3";
+
+fn belongs_to_compiler(symbol: &str) -> bool {
+    COMPILER_RUNTIMES.split_ascii_whitespace().any(|pattern| match pattern.split_once('*') {
+        Some((start, end)) => symbol.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => pattern == symbol,
+    })
+}
 
 /// A symbol's source name, as the program would spell it.
 fn plain_name(symbol: &str) -> &str {
@@ -27,22 +43,22 @@ pub fn may_stay_undefined(function: Function, link: &Link, run: &Run) -> bool {
     let target_provides = match run.target.family {
         // PoCL's `printf` formats floats with `snprintf`.
         Family::Cpu => {
-            names::is_libm(&symbol)
-                || names::belongs_to_compiler(&symbol)
+            catalogue::is_libm(&symbol)
+                || belongs_to_compiler(&symbol)
                 || matches!(&*symbol, "snprintf" | "memcpy" | "memmove" | "memset")
         }
         Family::Spir => {
-            names::is_builtin(name)
+            catalogue::is_builtin(name)
                 || ["__spirv_", "__vc_", "spirv.", "clspv."].iter().any(|start| name.starts_with(start))
         }
         Family::Nvptx => matches!(&*symbol, "vprintf" | "__nvvm_reflect"),
         Family::Amdgpu => false,
     };
     target_provides
-        || names::belongs_to_runtime(name)
+        || catalogue::belongs_to_runtime(name)
         || symbol == "pocl.barrier"
         || link.allow_undefined.iter().any(|glob| glob.matches(&symbol) || glob.matches(name))
-        || run.later.iter().any(|pass| pass.replaces(function, run))
+        || run.is_replaced_later(function)
 }
 
 struct Entry<'c> {
@@ -116,12 +132,12 @@ impl<'c> Missing<'c> {
 }
 
 fn is_microsoft_builtin(symbol: &str) -> bool {
-    symbol.strip_prefix('?').and_then(|mangled| mangled.split('@').next()).is_some_and(names::is_builtin)
+    symbol.strip_prefix('?').and_then(|mangled| mangled.split('@').next()).is_some_and(catalogue::is_builtin)
 }
 
 /// Nothing in the IR says that a declaration was `inline`. Clang marks every function `noinline` at -O0.
 fn may_be_inline(declaration: Function) -> bool {
-    !names::is_builtin(plain_name(&declaration.name()))
+    !catalogue::is_builtin(plain_name(&declaration.name()))
         && !declaration.name().starts_with("_ZN")
         && declaration.calls().any(|call| call.caller().has_flag("noinline"))
 }

@@ -26,21 +26,23 @@ use std::path::PathBuf;
 
 use wildmatch::WildMatch;
 
-use super::builtins::gpu;
-use super::{Kind, Pass, PassInfo, Result, Run, repairs};
+use crate::builtins::gpu;
+use crate::builtins::printf::unmangle_printf;
 use crate::device::kernels::is_device_code;
 use crate::llvm::{Family, back_ends};
+use crate::pass_api::{OptionKind, Pass, PassInfo, Result, Role, Run};
+use crate::repairs;
 use library::Library;
 use plan::Plan;
 
 pub const INFO: PassInfo = PassInfo {
     name: c"pocl-link",
     options: &[
-        ("lib", Kind::Paths),
-        ("aux", Kind::Texts),
-        ("allow-undefined", Kind::Texts),
-        ("device-printf", Kind::Flag),
-        ("no-cache", Kind::Flag),
+        ("lib", OptionKind::Paths),
+        ("aux", OptionKind::Texts),
+        ("allow-undefined", OptionKind::Texts),
+        ("device-printf", OptionKind::Flag),
+        ("no-cache", OptionKind::Flag),
     ],
     build: |options| {
         Ok(Box::new(Link {
@@ -74,7 +76,7 @@ impl Pass for Link {
         let open = |path: &PathBuf| Library::open(path, self.use_cache);
         let mut libraries = self.libraries.iter().chain(&default).map(open).collect::<Result<Vec<_>>>()?;
         let is_opencl = is_device_code(run.module);
-        let mut changed = self.device_printf && repairs::unmangle_printf(run.module);
+        let mut changed = self.device_printf && unmangle_printf(run.module);
         if default.is_some() && run.target.family == Family::Amdgpu && back_ends::libclc_is_incomplete() {
             changed |= generic_pointers::forward_to_private(run);
         }
@@ -96,7 +98,7 @@ impl Pass for Link {
         Ok(changed)
     }
 
-    fn links_library(&self) -> bool {
-        !self.libraries.is_empty()
+    fn role(&self) -> Role {
+        Role { links_library: !self.libraries.is_empty(), ..Role::default() }
     }
 }

@@ -10,11 +10,11 @@ use std::path::Path;
 use inkwell::module::{FlagBehavior, Module};
 use inkwell::targets::{TargetData, TargetTriple};
 
+use crate::emit::module_flags::{self, DEBUG_INFO_VERSION};
+use crate::emit::subset::{self, STRUCTOR_LISTS};
 use crate::llvm::{
     self, COMPILE_UNITS, Copier, MODULE_FLAGS, ModuleExt, SourceFile, Symbol, SymbolKind, Value,
 };
-use crate::passes::module_flags::{self, DEBUG_INFO_VERSION};
-use crate::passes::subset::{self, STRUCTOR_LISTS};
 
 /// Raise this with any change to what a piece holds, so that older cache entries are misses.
 pub const FORMAT: u32 = 2;
@@ -58,9 +58,7 @@ impl Source {
                 .into_iter()
                 .flat_map(|list| list.operands().flat_map(Value::operands));
             for (place, entry) in entries.enumerate() {
-                kept.extend(
-                    entry.symbols_within().first().map(|symbol| (symbol.raw_name().to_vec(), (list, place))),
-                );
+                kept.extend(entry.symbols_within().first().map(|symbol| (symbol.raw_name(), (list, place))));
             }
         }
         let flags = file.module().named_metadata(MODULE_FLAGS);
@@ -142,7 +140,7 @@ fn copy_definitions<'c>(copier: &Copier<'_, 'c>, symbols: &[Symbol<'c>]) -> Resu
 fn declare<'c>(copier: &Copier<'_, 'c>, reference: Symbol<'c>, is_alias_target: bool) {
     let declaration = copier.declare(reference);
     if reference.is_local() || is_alias_target {
-        declaration.set_name([OWN, reference.raw_name()].concat());
+        declaration.set_name([OWN, &reference.raw_name()].concat());
     }
     if is_alias_target {
         // An alias of a declaration is not valid IR.

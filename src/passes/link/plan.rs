@@ -11,9 +11,10 @@ use super::piece::{HEADER, OWN};
 use super::printf::DEVICE_PRINTF;
 use super::uses::Uses;
 use super::{Link, POCL_PREFIX, address_casts, compatibility, libclc};
+use crate::builtins::catalogue;
 use crate::llvm::{Family, Function, MODULE_FLAGS, ModuleExt, Symbol};
-use crate::passes::{Error, Result, Run};
-use crate::signature::{display_symbol, names, split_symbol};
+use crate::pass_api::{Error, Result, Run};
+use crate::signature::{display_symbol, split_symbol};
 
 pub struct Piece<'c> {
     pub module: Module<'c>,
@@ -167,7 +168,7 @@ impl<'c> Planner<'_, 'c> {
         let home = holder.map(|piece| self.plan.pieces[piece].library);
         let found = match (declaration.raw_name().strip_prefix(OWN), home) {
             (Some(name), Some(library)) => self.definition(library, name)?,
-            _ => match self.program_export(declaration.raw_name()) {
+            _ => match self.program_export(&declaration.raw_name()) {
                 Some(definition) => return self.bind(Binding { declaration, holder, definition }, None),
                 None => self.search(declaration, holder.is_none())?,
             },
@@ -193,7 +194,7 @@ impl<'c> Planner<'_, 'c> {
         }
         let convention = |symbol: Symbol| symbol.resolved().as_function().map(Function::convention);
         for library in 0..self.libraries.len() {
-            let exact = self.export(library, declaration.raw_name())?;
+            let exact = self.export(library, &declaration.raw_name())?;
             let fits = exact.is_some_and(|(_, exact)| {
                 compatibility::check_symbol(self.run.target, declaration, exact).is_ok()
             });
@@ -217,7 +218,7 @@ impl<'c> Planner<'_, 'c> {
     fn pocl_name(&self, symbol: &str) -> Option<String> {
         match split_symbol(symbol) {
             ("printf", "") => self.link.device_printf.then(|| DEVICE_PRINTF.to_owned()),
-            (name, parameters) => (!parameters.is_empty() && names::is_builtin(name))
+            (name, parameters) => (!parameters.is_empty() && catalogue::is_builtin(name))
                 .then(|| format!("_Z{}{POCL_PREFIX}{name}{parameters}", POCL_PREFIX.len() + name.len())),
         }
     }

@@ -6,7 +6,7 @@ use inkwell::module::Module;
 use once_cell::unsync::OnceCell;
 
 use crate::llvm::{Function, ModuleExt, Symbol, Value};
-use crate::passes::Error;
+use crate::pass_api::Error;
 
 /// Walks the program once, and only if there is an error to describe.
 pub struct Uses<'m, 'c> {

@@ -59,5 +59,6 @@ extern "C" void ocl_register(PassBuilder *Builder, Pipeline *Owned) {
     return [Rust, Stage](ModulePassManager &Manager, auto...) { ocl_pipeline_add_stage(Rust.get(), Stage, &Manager); };
   };
   Builder->registerPipelineStartEPCallback(stage(0));
-  Builder->registerOptimizerLastEPCallback(stage(1));
+  Builder->registerOptimizerEarlyEPCallback(stage(1));
+  Builder->registerOptimizerLastEPCallback(stage(2));
 }

@@ -25,7 +25,7 @@ use super::Upgrade;
 use super::intrinsics::{Legacy, Row, Site};
 use crate::llvm::legacy::{self, Block, Clause};
 use crate::llvm::{Builder, Call, Function, ModuleExt, Type, Value};
-use crate::passes::{Error, Result};
+use crate::pass_api::{Error, Result};
 
 const EXCEPTION: &str = "eh.exception";
 const SELECTOR: &str = "eh.selector";

@@ -4,7 +4,7 @@ use inkwell::AtomicOrdering;
 
 use super::{Row, Site};
 use crate::llvm::Opcode::*;
-use crate::llvm::{Builder, Synchronization, Value};
+use crate::llvm::{Architecture, Builder, Synchronization, Value};
 
 const INTEGERS: &str = "i32 (i32, i32)";
 
@@ -31,7 +31,7 @@ pub const ROWS: &[Row] = &[
 ];
 
 fn is_r600(x: &Site) -> bool {
-    x.run.target.architecture == "r600"
+    x.run.target.architecture == Architecture::R600
 }
 
 fn generic<'c>(b: &Builder<'c>, name: &str, arguments: &[Value<'c>]) -> Value<'c> {

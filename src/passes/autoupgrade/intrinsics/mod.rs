@@ -17,10 +17,10 @@ use std::ops::Index;
 
 use super::exceptions::{self, Landing, Landings};
 use super::{Upgrade, text};
+use crate::emit::calls::{Action, replace_calls};
 use crate::llvm::legacy::{self, Standing};
 use crate::llvm::{Builder, Call, Function, ModuleExt, Value};
-use crate::passes::calls::{Verdict, replace_calls};
-use crate::passes::{Error, Result, Run};
+use crate::pass_api::{Error, Result, Run};
 
 const FAMILIES: [&[Row]; 7] =
     [atomic::ROWS, bits::ROWS, runtime::ROWS, exceptions::ROWS, x86::ROWS, neon::ROWS, gpu::ROWS];
@@ -199,7 +199,7 @@ pub fn lower<'c>(run: &Run<'_, 'c>, legacy: &Legacy<'c>, landings: &Landings<'c>
     }
     replace_calls(
         run,
-        |function| legacy.rules.get(&function).map_or(Verdict::Unknown, Verdict::Replace),
+        |function| legacy.rules.get(&function).map_or(Action::Ignore, Action::Replace),
         |rule, builder, call| {
             Ok(match rule.as_ref().expect("a declaration that is called has a rule") {
                 Rule::Renamed(name) => renamed::call(builder, name, call),

@@ -2,7 +2,7 @@
 
 use super::{Row, Site};
 use crate::llvm::Opcode::*;
-use crate::llvm::{Builder, Type, Value, legacy};
+use crate::llvm::{Builder, System, Type, Value, legacy};
 
 pub const ROWS: &[Row] = &[
     Row::effect("memcpy memmove", "void (pointer, pointer, iN, i32)", |b, x| {
@@ -22,7 +22,7 @@ pub const ROWS: &[Row] = &[
     Row::value("setjmp", "i32 (ptr)", |b, x| jump(b, x, "setjmp", "returns_twice")),
     Row::value("sigsetjmp", "i32 (ptr, i32)", |b, x| {
         // In glibc `sigsetjmp` is only a macro; musl has both names.
-        let is_linux = matches!(x.run.target.system, "linux" | "unknown");
+        let is_linux = matches!(x.run.target.system, System::Linux | System::Unknown);
         jump(b, x, if is_linux { "__sigsetjmp" } else { "sigsetjmp" }, "returns_twice")
     }),
     Row::effect("longjmp siglongjmp", "void (ptr, i32)", |b, x| {

@@ -4,8 +4,9 @@ use inkwell::IntPredicate;
 use inkwell::module::Module;
 
 use super::access::Access;
+use crate::builtins::catalogue;
 use crate::llvm::{AttributeKind, Builder, Call, Convention, Family, Function, ModuleExt, Type};
-use crate::signature::{Scalar, Signature, SourceType, names, spir, split_symbol};
+use crate::signature::{Scalar, Signature, SourceType, spir, split_symbol};
 
 const MAKE_SAMPLER: &str = "__translate_sampler_initializer";
 
@@ -38,7 +39,7 @@ impl<'c> OldFunction<'c> {
             Some(signature) => with(signature),
             None if is_spir_era || parameters.contains("ocl_") => {
                 let old = with(Signature::demangle_spir(&symbol)?);
-                let is_builtin = names::is_builtin(name) || is_space_cast(name);
+                let is_builtin = catalogue::is_builtin(name) || is_space_cast(name);
                 let is_old =
                     is_spir_era || old.samplers().next().is_some() || misreads_as_two_images(&symbol);
                 Some(old).filter(|_| is_builtin && is_old)?
@@ -99,7 +100,7 @@ impl<'c> OldFunction<'c> {
             _ if is_on_pipe && name.starts_with("get_pipe_") => {
                 format!("__{name}_{}", access(self.hidden).suffix())
             }
-            _ if is_on_pipe && names::is_builtin(&format!("__{name}")) || is_space_cast(name) => {
+            _ if is_on_pipe && catalogue::is_builtin(&format!("__{name}")) || is_space_cast(name) => {
                 format!("__{name}")
             }
             _ => {

@@ -15,7 +15,7 @@ use crate::device::call_graph::CallGraph;
 use crate::device::kernels::kernels;
 use crate::device::origin::{cast_destination, origin};
 use crate::llvm::{self, Builder, Call, Function, ModuleExt, Opcode, Remark, Value};
-use crate::passes::Run;
+use crate::pass_api::Run;
 use crate::signature::Space;
 
 /// Inlining may add this many instructions to a module, and as many again as it had.
@@ -68,7 +68,7 @@ pub fn resolve(run: &Run) -> bool {
 
 /// A weak declaration is one that an earlier run left to the runtime.
 fn is_open_cast(function: Function) -> bool {
-    cast_destination(function.raw_name()).is_some()
+    cast_destination(&function.raw_name()).is_some()
         && function.is_declaration()
         && function.global().get_linkage() == Linkage::External
 }
@@ -76,7 +76,7 @@ fn is_open_cast(function: Function) -> bool {
 fn casts_in(function: Function) -> Vec<Cast> {
     let calls = function.calls_made().filter(|call| call.target().is_some_and(is_open_cast));
     calls
-        .filter_map(|call| Some(Cast { call, wanted: cast_destination(call.callee().raw_name())? }))
+        .filter_map(|call| Some(Cast { call, wanted: cast_destination(&call.callee().raw_name())? }))
         .collect()
 }
 

@@ -4,9 +4,9 @@ mod cpu;
 mod tags;
 
 use crate::device::origin::{cast_destination, origin};
+use crate::emit::calls::{Action, replace_calls};
 use crate::llvm::{Builder, Call, Convention, Family, Function, Opcode, Type, Value};
-use crate::passes::calls::{Verdict, replace_calls};
-use crate::passes::{Error, Result, Run};
+use crate::pass_api::{Error, Result, Run};
 use crate::signature::Space;
 
 pub fn is_cast(name: &str) -> bool {
@@ -33,7 +33,7 @@ pub fn resolve(run: &Run) -> Result<bool> {
         return Ok(cpu::resolve(run));
     }
     let recognise =
-        |function: Function| cast_destination(function.raw_name()).map_or(Verdict::Unknown, Verdict::Replace);
+        |function: Function| cast_destination(&function.raw_name()).map_or(Action::Ignore, Action::Replace);
     replace_calls(run, recognise, |&wanted, builder, call| Ok(Some(lower(run, wanted, builder, call))))
 }
 

@@ -1,0 +1,6 @@
+//! What passes share to write code.
+
+pub mod calls;
+pub mod expr;
+pub mod module_flags;
+pub mod subset;

@@ -1,0 +1,204 @@
+//! The attributes of functions and calls.
+
+use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::llvm_sys::LLVMAttributeFunctionIndex;
+use inkwell::llvm_sys::core::*;
+
+use crate::llvm::{Call, Function, Value, ffi};
+
+/// The argument of a `memory` attribute.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Memory {
+    None,
+    Read,
+    ReadWrite,
+}
+
+impl Memory {
+    fn of(function_or_call: Value) -> Self {
+        if unsafe { ffi::ocl_may_write(function_or_call.0) } {
+            Self::ReadWrite
+        } else if unsafe { ffi::ocl_may_read(function_or_call.0) } {
+            Self::Read
+        } else {
+            Self::None
+        }
+    }
+
+    fn give_to(self, function_or_call: Value) {
+        unsafe {
+            ffi::ocl_set_memory_effects(function_or_call.0, self != Self::None, self == Self::ReadWrite)
+        }
+    }
+}
+
+/// A function's attributes.
+#[derive(Clone, Copy)]
+pub struct Effects {
+    /// Attributes that take no argument, such as `nounwind`.
+    pub flags: &'static [&'static str],
+    pub memory: Option<Memory>,
+}
+
+impl Effects {
+    pub const PURE: Self = Self { flags: &["nounwind", "willreturn"], memory: Some(Memory::None) };
+    pub const READS: Self = Self { memory: Some(Memory::Read), ..Self::PURE };
+    /// Touches any memory.
+    pub const OPAQUE: Self = Self { flags: &["nounwind"], memory: None };
+    /// Waits for other threads, so it must not be copied into branches.
+    pub const CONVERGENT: Self = Self { flags: &["convergent", "nounwind"], memory: None };
+
+    pub fn give_to(self, function: Function) {
+        for flag in self.flags {
+            function.add_flag(flag);
+        }
+        if let Some(memory) = self.memory {
+            function.set_memory(memory);
+        }
+    }
+}
+
+/// One of the attributes that LLVM knows, such as `sret`, whatever its argument.
+#[derive(Clone, Copy)]
+pub struct AttributeKind(u32);
+
+impl AttributeKind {
+    /// Searches all the names.
+    pub fn named(name: &str) -> Self {
+        let kind = Attribute::get_named_enum_kind_id(name);
+        assert!(kind != 0, "this LLVM has no attribute {name}");
+        Self(kind)
+    }
+}
+
+/// The attribute `name`, which takes no argument.
+fn flag(holder: Value, name: &str) -> Attribute {
+    holder.ty().context().create_enum_attribute(AttributeKind::named(name).0, 0)
+}
+
+/// The attributes that decide which instructions a function may use, and how it takes vectors.
+const TARGET_ATTRIBUTES: [&str; 7] = [
+    "target-cpu",
+    "target-features",
+    "tune-cpu",
+    "denormal-fp-math",
+    "denormal-fp-math-f32",
+    "min-legal-vector-width",
+    "prefer-vector-width",
+];
+
+impl Function<'_> {
+    pub fn target_attributes(self) -> Vec<(&'static str, String)> {
+        TARGET_ATTRIBUTES.into_iter().filter_map(|key| Some((key, self.string_attribute(key)?))).collect()
+    }
+
+    /// Has this function compiled for the processor that `model` is.
+    pub fn inherit_target_from(self, model: Function) {
+        self.set_target_attributes(&model.target_attributes());
+    }
+
+    pub fn set_target_attributes(self, attributes: &[(&str, String)]) {
+        for key in TARGET_ATTRIBUTES {
+            self.inkwell().remove_string_attribute(AttributeLoc::Function, key);
+        }
+        attributes.iter().for_each(|(key, value)| self.set_string_attribute(key, value));
+    }
+
+    pub fn memory(self) -> Memory {
+        Memory::of(self.value())
+    }
+
+    pub fn set_memory(self, memory: Memory) {
+        memory.give_to(self.value());
+    }
+
+    pub fn has_flag(self, name: &str) -> bool {
+        self.inkwell().get_enum_attribute(AttributeLoc::Function, AttributeKind::named(name).0).is_some()
+    }
+
+    /// Returns whether it is new.
+    pub fn add_flag(self, name: &str) -> bool {
+        let is_new = !self.has_flag(name);
+        self.inkwell().add_attribute(AttributeLoc::Function, flag(self.value(), name));
+        is_new
+    }
+
+    pub fn remove_flag(self, name: &str) {
+        self.inkwell().remove_enum_attribute(AttributeLoc::Function, AttributeKind::named(name).0);
+    }
+
+    pub fn string_attribute(self, key: &str) -> Option<String> {
+        let attribute = self.inkwell().get_string_attribute(AttributeLoc::Function, key)?;
+        Some(attribute.get_string_value().to_string_lossy().into_owned())
+    }
+
+    pub fn set_string_attribute(self, key: &str, value: &str) {
+        self.inkwell()
+            .add_attribute(AttributeLoc::Function, self.ty().context().create_string_attribute(key, value));
+    }
+
+    pub fn has_parameter_attribute(self, index: u32, kind: AttributeKind) -> bool {
+        self.inkwell().get_enum_attribute(AttributeLoc::Param(index), kind.0).is_some()
+    }
+
+    pub fn remove_parameter_attribute(self, index: u32, kind: AttributeKind) {
+        self.inkwell().remove_enum_attribute(AttributeLoc::Param(index), kind.0);
+    }
+
+    /// Whether a call meant for `other` passes what this function expects, and promises no less.
+    pub fn has_interface_of(self, other: Self) -> bool {
+        let attributes = |function: Self, index| function.inkwell().attributes(AttributeLoc::Param(index));
+        self.value_type() == other.value_type()
+            && self.convention() == other.convention()
+            && (0..self.inkwell().count_params())
+                .all(|index| attributes(self, index) == attributes(other, index))
+    }
+}
+
+impl Call<'_> {
+    /// What both the call and its callee allow.
+    pub fn memory(self) -> Memory {
+        Memory::of(self.0)
+    }
+
+    pub fn set_memory(self, memory: Memory) {
+        memory.give_to(self.0);
+    }
+
+    /// Whether the call itself has the attribute, whatever its callee has.
+    pub fn has_flag(self, name: &str) -> bool {
+        let kind = AttributeKind::named(name).0;
+        !unsafe { LLVMGetCallSiteEnumAttribute(self.0.0, LLVMAttributeFunctionIndex, kind) }.is_null()
+    }
+
+    pub fn has_string_attribute(self, key: &str) -> bool {
+        let (key, length) = (key.as_ptr().cast(), key.len() as u32);
+        !unsafe { LLVMGetCallSiteStringAttribute(self.0.0, LLVMAttributeFunctionIndex, key, length) }
+            .is_null()
+    }
+
+    pub fn add_string_attribute(self, key: &str, value: &str) {
+        let attribute = self.ty().context().create_string_attribute(key, value);
+        unsafe { LLVMAddCallSiteAttribute(self.0.0, LLVMAttributeFunctionIndex, attribute.as_mut_ptr()) }
+    }
+
+    pub fn add_flag(self, name: &str) {
+        unsafe {
+            LLVMAddCallSiteAttribute(self.0.0, LLVMAttributeFunctionIndex, flag(self.0, name).as_mut_ptr())
+        }
+    }
+
+    /// Returns whether it was there.
+    pub fn remove_flag(self, name: &str) -> bool {
+        let was_there = self.has_flag(name);
+        let kind = AttributeKind::named(name).0;
+        unsafe { LLVMRemoveCallSiteEnumAttribute(self.0.0, LLVMAttributeFunctionIndex, kind) };
+        was_there
+    }
+
+    /// Whether the call or its callee gives argument `index` the attribute.
+    pub fn has_argument_attribute(self, index: u32, kind: AttributeKind) -> bool {
+        !unsafe { LLVMGetCallSiteEnumAttribute(self.0.0, index + 1, kind.0) }.is_null()
+            || self.target().is_some_and(|callee| callee.has_parameter_attribute(index, kind))
+    }
+}

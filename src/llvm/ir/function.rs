@@ -1,0 +1,101 @@
+//! Functions, and their calling conventions.
+
+use std::ops::Deref;
+
+use inkwell::llvm_sys::core::*;
+use inkwell::llvm_sys::debuginfo::LLVMGetSubprogram;
+use inkwell::values::FunctionValue;
+
+use crate::llvm::{Block, Call, Node, Symbol, Value, ffi, linked_list};
+
+/// A calling convention, by LLVM's number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Convention(pub(in crate::llvm) u32);
+
+impl Convention {
+    pub const C: Self = Self(0);
+    pub const PTX_KERNEL: Self = Self(71);
+    pub const SPIR_FUNC: Self = Self(75);
+    pub const SPIR_KERNEL: Self = Self(76);
+    pub const AMDGPU_KERNEL: Self = Self(91);
+
+    pub fn is_kernel(self) -> bool {
+        matches!(self, Self::PTX_KERNEL | Self::SPIR_KERNEL | Self::AMDGPU_KERNEL)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Function<'c>(pub(in crate::llvm) Symbol<'c>);
+
+impl<'c> Deref for Function<'c> {
+    type Target = Symbol<'c>;
+
+    fn deref(&self) -> &Symbol<'c> {
+        &self.0
+    }
+}
+
+impl<'c> Function<'c> {
+    pub fn symbol(self) -> Symbol<'c> {
+        self.0
+    }
+
+    /// `inkwell`'s view, for attributes and blocks.
+    pub fn inkwell(self) -> FunctionValue<'c> {
+        unsafe { FunctionValue::new(self.value().0) }.expect("a `Function` is a function")
+    }
+
+    pub fn convention(self) -> Convention {
+        Convention(self.inkwell().get_call_conventions())
+    }
+
+    pub fn set_convention(self, convention: Convention) {
+        self.inkwell().set_call_conventions(convention.0);
+    }
+
+    pub fn parameters(self) -> impl Iterator<Item = Value<'c>> {
+        linked_list(unsafe { LLVMGetFirstParam(self.value().0) }, LLVMGetNextParam).map(Value::wrap)
+    }
+
+    pub fn instructions(self) -> impl Iterator<Item = Value<'c>> {
+        self.blocks().flat_map(Block::instructions)
+    }
+
+    /// The calls in this function's body.
+    pub fn calls_made(self) -> impl Iterator<Item = Call<'c>> {
+        self.instructions().filter_map(Value::as_call)
+    }
+
+    /// The metadata attached to the function as `!kind`.
+    pub fn attachment(self, kind: &str) -> Option<Node<'c>> {
+        let context = self.ty().context();
+        let kind = context.get_kind_id(kind);
+        let mut count = 0;
+        // SAFETY: indices stay below `count`, and the list is freed once, after its last use.
+        unsafe {
+            let entries = LLVMGlobalCopyAllMetadata(self.value().0, &mut count);
+            let index =
+                (0..count as u32).find(|&index| LLVMValueMetadataEntriesGetKind(entries, index) == kind);
+            let node = index.map(|index| LLVMValueMetadataEntriesGetMetadata(entries, index));
+            LLVMDisposeValueMetadataEntries(entries);
+            node.map(|node| Node(Value::wrap(LLVMMetadataAsValue(context.raw(), node))))
+        }
+    }
+
+    /// The name in the function's debug info, if it has any.
+    pub fn debug_name(self) -> Option<&'c [u8]> {
+        let described = !unsafe { LLVMGetSubprogram(self.value().0) }.is_null();
+        described.then(|| unsafe { ffi::ocl_subprogram_name(self.value().0) }.as_slice())
+    }
+
+    /// Describes this function to debuggers as `model` is described, if it is.
+    pub fn copy_debug_info_from(self, model: Self) {
+        if model.debug_name().is_some() {
+            unsafe { ffi::ocl_copy_subprogram(model.value().0, self.value().0) }
+        }
+    }
+
+    pub fn move_to_end_of_module(self) {
+        unsafe { ffi::ocl_move_function_to_end(self.value().0) }
+    }
+}

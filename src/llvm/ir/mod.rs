@@ -1,0 +1,14 @@
+//! Values, types, symbols and modules, and the builder of instructions.
+
+pub mod atomic;
+pub mod attributes;
+pub mod builder;
+pub mod call;
+pub mod function;
+pub mod hints;
+pub mod memory;
+pub mod metadata;
+pub mod module;
+pub mod symbol;
+pub mod types;
+pub mod value;

@@ -1,0 +1,64 @@
+//! What the host's pass manager runs.
+
+use std::time::Instant;
+
+use inkwell::module::Module;
+
+use super::recovery::transform_or_empty;
+use super::schedule::Slot;
+use crate::device::kernels::is_device_code;
+use crate::llvm::{self, ModuleExt, Severity, Target};
+use crate::pass_api::{PassInfo, Result, Run};
+
+pub enum Step {
+    Pass {
+        info: &'static PassInfo,
+        slot: Slot,
+        /// The step is part of a default pipeline, which C and C++ modules pass through too.
+        skips_host_code: bool,
+    },
+    /// A mistake in the configuration. The host offers diagnostics only once there is a module.
+    Refusal(String),
+}
+
+impl Step {
+    /// Returns whether the module changed. Failures and panics become diagnostics.
+    pub fn run(&self, module: &Module) -> bool {
+        let (info, slot, skips_host_code) = match self {
+            Self::Pass { info, slot, skips_host_code } => (info, slot, *skips_host_code),
+            Self::Refusal(cause) => {
+                llvm::diagnose(module, Severity::Error, cause, None);
+                return false;
+            }
+        };
+        // Clang goes on after an error, and the steps that follow would only add confusing ones.
+        let module_address = module.as_mut_ptr() as usize;
+        if slot.follows_failure(module_address) {
+            return false;
+        }
+
+        let started = Instant::now();
+        let outcome = transform_or_empty(module, || {
+            if skips_host_code && !is_device_code(module) { Ok(false) } else { run_tasks(slot, module) }
+        });
+        log::debug!("{} took {:.3} ms", info.name(), started.elapsed().as_secs_f64() * 1e3);
+        outcome.unwrap_or_else(|error| {
+            slot.record_failure(module_address);
+            let text = format!("{}: {}", info.name(), error.message);
+            llvm::diagnose(module, Severity::Error, &text, error.location.as_ref());
+            true
+        })
+    }
+}
+
+fn run_tasks(slot: &Slot, module: &Module) -> Result<bool> {
+    if module.has_typed_pointers() {
+        return Err("the module uses typed pointers; only opaque ones are supported".into());
+    }
+    let mut changed = false;
+    for task in slot.tasks() {
+        let run = Run { name: task.info.name, module, target: Target::of(module), plan: &task.plan };
+        changed |= task.pass.run(&run)?;
+    }
+    Ok(changed)
+}
