@@ -11,7 +11,7 @@ use toml::de::{DeTable, DeValue};
 
 use super::invocation::{Invocation, Registry};
 use super::options;
-use crate::pass_api::{Options, PassInfo};
+use crate::pass_api::{OptionKind, Options, PassInfo, Setting};
 
 const BUILT_IN: &str = include_str!("../../passes.toml");
 const MAX_BYTES: u64 = 1 << 20;
@@ -20,6 +20,8 @@ pub struct Config {
     pub start: Vec<Invocation>,
     pub middle: Vec<Invocation>,
     pub end: Vec<Invocation>,
+    /// Whether `ocl-workgroups` joins the middle stage.
+    pub workgroups: bool,
     /// Each pass's table, by the pass's name.
     options: BTreeMap<&'static str, Options>,
     registry: Registry,
@@ -37,6 +39,7 @@ impl Config {
             start: Vec::new(),
             middle: Vec::new(),
             end: Vec::new(),
+            workgroups: false,
             options: BTreeMap::new(),
             registry,
         };
@@ -57,6 +60,11 @@ impl Config {
             let line = 1 + text.bytes().take(mistake.span.start).filter(|&byte| byte == b'\n').count();
             format!("{}:{line}: {}", path.display(), mistake.cause)
         })
+    }
+
+    /// Replaces one key of a pass's table.
+    pub fn set(&mut self, pass: &PassInfo, key: &'static str, setting: Setting) {
+        self.options.entry(pass.name()).or_default().0.insert(key, setting);
     }
 
     /// The pass's table, overridden key by key with the options given beside its name.
@@ -97,8 +105,7 @@ impl Config {
         folder: &Path,
     ) -> Result<(), String> {
         let (key, kind) = options::find_option(pass, key)?;
-        let setting = options::setting(key, kind, words, folder)?;
-        self.options.entry(pass.name()).or_default().0.insert(key, setting);
+        self.set(pass, key, options::setting(key, kind, words, folder)?);
         Ok(())
     }
 
@@ -107,7 +114,12 @@ impl Config {
             "start" => &mut self.start,
             "middle" => &mut self.middle,
             "end" => &mut self.end,
-            _ => return Err(format!("unknown key '{key}'; valid ones are start, middle, end")),
+            "workgroups" => {
+                self.workgroups =
+                    options::setting(key, OptionKind::Flag, words, folder)? == Setting::Flag(true);
+                return Ok(());
+            }
+            _ => return Err(format!("unknown key '{key}'; valid ones are start, middle, end, workgroups")),
         };
         *stage = self.registry.parse_all(words.iter().copied(), folder)?;
         Ok(())

@@ -17,7 +17,10 @@ pub mod legacy;
 mod linking;
 mod target;
 
+pub use control_flow::analyses::{Analyses, VectorSupport};
 pub use control_flow::block::Block;
+pub use control_flow::cloning::remove_from_used_lists;
+pub use control_flow::flow_graph::{FlowGraph, FlowNode};
 pub use diagnostic::{Location, Remark, Severity, demangle, diagnose, remark, remarks_wanted};
 #[cfg(llvm_18)]
 pub use ffi::Bytes;

@@ -41,4 +41,6 @@ pub struct Role {
     pub is_middle: bool,
     /// The declarations whose calls the pass replaces, so that no library needs to define them.
     pub replaces: Option<CallFilter>,
+    /// The symbols that the user asked the pass to keep visible.
+    pub exports: Vec<String>,
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use inkwell::module::Module;
 
-use crate::llvm::{self, Function, Location, Severity, Target, Value};
+use crate::llvm::{self, Analyses, Function, Location, Severity, Target, Value};
 
 /// One run of a pass on a module.
 pub struct Run<'a, 'c> {
@@ -13,6 +13,7 @@ pub struct Run<'a, 'c> {
     pub module: &'a Module<'c>,
     pub target: Target<'a>,
     pub plan: &'a Plan,
+    pub analyses: Analyses<'a>,
 }
 
 impl Run<'_, '_> {
@@ -35,6 +36,8 @@ pub struct Plan {
     pub phase: Phase,
     /// One filter for each later pass that replaces calls.
     pub replaced_later: Vec<CallFilter>,
+    /// The symbols that the user asked any pass to keep visible.
+    pub exports: Vec<String>,
 }
 
 /// Selects the declarations whose calls a pass replaces.

@@ -7,3 +7,4 @@ pub mod extract_kernel;
 pub mod link;
 pub mod replace_builtins;
 pub mod split_globals;
+pub mod workgroups;

@@ -10,8 +10,8 @@ use super::registry::REGISTRY;
 use super::schedule::Schedule;
 use super::step::Step;
 use crate::config::{Config, Invocation, syntax};
-use crate::pass_api::Options;
-use crate::passes::link;
+use crate::pass_api::{Options, Setting};
+use crate::passes::{link, workgroups};
 
 /// What the user chose outside a pipeline string, by option or environment variable.
 #[derive(Default)]
@@ -19,6 +19,9 @@ pub struct Overrides {
     /// The passes to run in a default pipeline.
     pub passes: Option<String>,
     pub config_file: Option<PathBuf>,
+    /// Whether to add `ocl-workgroups` to a default pipeline, as the user spelt it.
+    pub workgroups: Option<String>,
+    pub header: Option<PathBuf>,
 }
 
 /// An extension point of LLVM's default pipelines.
@@ -122,6 +125,21 @@ fn load_config(overrides: &Overrides) -> Result<Config, String> {
         config.start = REGISTRY.parse_all(syntax::split_list(text), Path::new(""))?;
         config.middle.clear();
         config.end.clear();
+    }
+    if let Some(path) = &overrides.header {
+        config.set(&workgroups::INFO, "header", Setting::Paths(vec![path.clone()]));
+    }
+    let wants_workgroups = match overrides.workgroups.as_deref() {
+        None => config.workgroups,
+        Some("1" | "true") => true,
+        Some("0" | "false") => false,
+        Some(other) => return Err(format!("OCL_PASSES_WORKGROUPS must be 0 or 1, not '{other}'")),
+    };
+    let stages = [&config.start, &config.middle, &config.end];
+    let is_listed =
+        stages.into_iter().flatten().any(|invocation| invocation.pass.name == workgroups::INFO.name);
+    if wants_workgroups && !is_listed {
+        config.middle.push(Invocation { pass: &workgroups::INFO, options: Options::default() });
     }
     Ok(config)
 }

@@ -27,6 +27,7 @@ pub struct Task {
 /// For each entry, the tasks to run in its place: its own, and then any repeats of earlier entries.
 pub fn make_tasks(entries: &[&Entry]) -> Vec<Vec<Task>> {
     let mut tasks = vec![Vec::new(); entries.len()];
+    let exports: Vec<_> = entries.iter().flat_map(|entry| entry.role.exports.clone()).collect();
     let mut replaced_later = Vec::new();
     for run in list_runs(entries).into_iter().rev() {
         let entry = entries[run.entry];
@@ -34,6 +35,7 @@ pub fn make_tasks(entries: &[&Entry]) -> Vec<Vec<Task>> {
             leaves_to_library: is_library_pending(entries, run.position),
             phase: run.phase,
             replaced_later: replaced_later.clone(),
+            exports: exports.clone(),
         };
         tasks[run.position].insert(0, Task { info: entry.info, pass: Arc::clone(&entry.pass), plan });
         replaced_later.extend(entry.role.replaces.clone());

@@ -1,7 +1,9 @@
 //! Every pass of the plugin.
 
 use crate::config::Registry;
-use crate::passes::{autoupgrade, cg_order, cmcl, extract_kernel, link, replace_builtins, split_globals};
+use crate::passes::{
+    autoupgrade, cg_order, cmcl, extract_kernel, link, replace_builtins, split_globals, workgroups,
+};
 
 pub const REGISTRY: Registry = Registry(&[
     autoupgrade::INFO,
@@ -10,6 +12,7 @@ pub const REGISTRY: Registry = Registry(&[
     link::INFO,
     extract_kernel::INFO,
     split_globals::INFO,
+    workgroups::INFO,
     cg_order::REORDER,
     cg_order::PRINT,
 ]);

@@ -7,7 +7,7 @@ use inkwell::module::Module;
 use super::recovery::transform_or_empty;
 use super::schedule::Slot;
 use crate::device::kernels::is_device_code;
-use crate::llvm::{self, ModuleExt, Severity, Target};
+use crate::llvm::{self, Analyses, ModuleExt, Severity, Target};
 use crate::pass_api::{PassInfo, Result, Run};
 
 pub enum Step {
@@ -23,7 +23,7 @@ pub enum Step {
 
 impl Step {
     /// Returns whether the module changed. Failures and panics become diagnostics.
-    pub fn run(&self, module: &Module) -> bool {
+    pub fn run(&self, module: &Module, analyses: Analyses) -> bool {
         let (info, slot, skips_host_code) = match self {
             Self::Pass { info, slot, skips_host_code } => (info, slot, *skips_host_code),
             Self::Refusal(cause) => {
@@ -39,7 +39,11 @@ impl Step {
 
         let started = Instant::now();
         let outcome = transform_or_empty(module, || {
-            if skips_host_code && !is_device_code(module) { Ok(false) } else { run_tasks(slot, module) }
+            if skips_host_code && !is_device_code(module) {
+                Ok(false)
+            } else {
+                run_tasks(slot, module, analyses)
+            }
         });
         log::debug!("{} took {:.3} ms", info.name(), started.elapsed().as_secs_f64() * 1e3);
         outcome.unwrap_or_else(|error| {
@@ -51,13 +55,14 @@ impl Step {
     }
 }
 
-fn run_tasks(slot: &Slot, module: &Module) -> Result<bool> {
+fn run_tasks(slot: &Slot, module: &Module, analyses: Analyses) -> Result<bool> {
     if module.has_typed_pointers() {
         return Err("the module uses typed pointers; only opaque ones are supported".into());
     }
     let mut changed = false;
     for task in slot.tasks() {
-        let run = Run { name: task.info.name, module, target: Target::of(module), plan: &task.plan };
+        let run =
+            Run { name: task.info.name, module, target: Target::of(module), plan: &task.plan, analyses };
         changed |= task.pass.run(&run)?;
     }
     Ok(changed)

@@ -6,7 +6,7 @@ use std::mem::ManuallyDrop;
 use inkwell::llvm_sys::prelude::LLVMModuleRef;
 use inkwell::module::Module;
 
-use crate::llvm::Bytes;
+use crate::llvm::{Analyses, Bytes};
 use crate::pass_api::PassInfo;
 use crate::pipeline::{Pipeline, REGISTRY, Stage, Step};
 
@@ -23,6 +23,7 @@ unsafe extern "C" {
 /// # Safety
 /// `pass_builder` is an `llvm::PassBuilder`.
 pub unsafe fn register(pass_builder: *mut c_void, pipeline: Pipeline) {
+    // SAFETY: the caller vouches for the builder, which takes over the box.
     unsafe { ocl_register(pass_builder, Box::new(pipeline)) }
 }
 
@@ -34,6 +35,7 @@ unsafe fn add_steps(manager: *mut c_void, steps: Vec<Step>) {
             Step::Pass { info, .. } => PASSES.iter().position(|pass| pass.name == info.name),
             Step::Refusal(_) => None,
         };
+        // SAFETY: the caller vouches for the manager, which takes over the box. The index is below 16.
         unsafe { ocl_add_step(manager, index.unwrap_or(PASSES.len()), Box::new(step)) }
     }
 }
@@ -45,19 +47,23 @@ extern "C" fn ocl_pass_name(index: usize) -> Bytes<'static> {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn ocl_pipeline_add_named(pipeline: &Pipeline, text: Bytes, manager: *mut c_void) -> bool {
-    let steps = pipeline.named(&String::from_utf8_lossy(text.as_slice()));
-    steps.map(|steps| unsafe { add_steps(manager, steps) }).is_some()
+    let Some(steps) = pipeline.named(&String::from_utf8_lossy(text.as_slice())) else { return false };
+    // SAFETY: `adapter.cpp` passes the manager that the host is filling.
+    unsafe { add_steps(manager, steps) };
+    true
 }
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn ocl_pipeline_add_stage(pipeline: &Pipeline, stage: Stage, manager: *mut c_void) {
+    // SAFETY: `adapter.cpp` passes the manager that the host is filling.
     unsafe { add_steps(manager, pipeline.stage(stage)) }
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn ocl_step_run(step: &Step, module: LLVMModuleRef) -> bool {
-    // SAFETY: the host owns the module, so it is never dropped here.
-    step.run(&ManuallyDrop::new(unsafe { Module::new(module) }))
+unsafe extern "C" fn ocl_step_run(step: &Step, module: LLVMModuleRef, analyses: *mut c_void) -> bool {
+    // SAFETY: the host owns both for the length of this call, so the module is never dropped here.
+    let (module, analyses) = unsafe { (ManuallyDrop::new(Module::new(module)), Analyses::of_host(analyses)) };
+    step.run(&module, analyses)
 }
 
 #[unsafe(no_mangle)]

@@ -9,11 +9,13 @@ use llvm_plugin::{
     LlvmModulePass, ModuleAnalysisManager, ModulePassManager, PassBuilder, PipelineParsing, PreservedAnalyses,
 };
 
+use crate::llvm::Analyses;
 use crate::pipeline::{Pipeline, Stage, Step};
 
 /// # Safety
 /// `pass_builder` is an `llvm::PassBuilder`.
 pub unsafe fn register(pass_builder: *mut c_void, pipeline: Pipeline) {
+    // SAFETY: the caller vouches for the builder.
     let mut builder = unsafe { PassBuilder::from_raw(pass_builder) };
     let pipeline = Rc::new(pipeline);
     let stage = |stage: Stage| {
@@ -41,6 +43,10 @@ impl LlvmModulePass for Step {
     ) -> PreservedAnalyses {
         // SAFETY: both `inkwell` versions wrap the same pointer. The host owns it, so it is never dropped here.
         let module = ManuallyDrop::new(unsafe { Module::new(module.as_mut_ptr()) });
-        if self.run(&module) { PreservedAnalyses::None } else { PreservedAnalyses::All }
+        if self.run(&module, Analyses::without_host()) {
+            PreservedAnalyses::None
+        } else {
+            PreservedAnalyses::All
+        }
     }
 }

@@ -2,20 +2,17 @@
 
 #[cfg_attr(not(llvm_18), path = "llvm_plugin_adapter.rs")]
 mod adapter;
+mod options;
 
 use std::env;
-use std::ffi::{CStr, OsStr, OsString, c_char, c_void};
-use std::os::unix::ffi::OsStrExt;
-use std::path::Path;
+use std::ffi::{c_char, c_void};
 use std::sync::Once;
 
-use crate::pipeline::{Overrides, Pipeline};
+use crate::pipeline::Pipeline;
 
 unsafe extern "C" {
     safe fn ocl_host_major() -> u32;
     safe fn ocl_plugin_api_version() -> u32;
-    fn ocl_option_passes() -> *const c_char;
-    fn ocl_option_config_file() -> *const c_char;
 }
 
 /// The twin of `llvm::PassPluginLibraryInfo`.
@@ -64,21 +61,6 @@ fn refuse_foreign_host() {
 }
 
 unsafe extern "C" fn register(pass_builder: *mut c_void) {
-    // SAFETY: the host's major was checked, so the options exist; they outlive these reads.
-    let (passes, config_file) = unsafe {
-        (setting(ocl_option_passes(), "OCL_PASSES"), setting(ocl_option_config_file(), "OCL_PASSES_CONFIG"))
-    };
-    let overrides = Overrides {
-        passes: passes.map(|text| text.to_string_lossy().into_owned()),
-        config_file: config_file.filter(|path| !path.is_empty()).map(|path| Path::new(&path).into()),
-    };
     // SAFETY: the host passes its `llvm::PassBuilder`.
-    unsafe { adapter::register(pass_builder, Pipeline::new(overrides)) }
-}
-
-/// # Safety
-/// `option` is a C string, or null if the option was not given.
-unsafe fn setting(option: *const c_char, variable: &str) -> Option<OsString> {
-    let given = (!option.is_null()).then(|| OsStr::from_bytes(unsafe { CStr::from_ptr(option) }.to_bytes()));
-    given.map(OsStr::to_owned).or_else(|| env::var_os(variable))
+    unsafe { adapter::register(pass_builder, Pipeline::new(options::read())) }
 }

@@ -9,10 +9,11 @@ use crate::llvm::ir::builder::UNNAMED;
 use crate::llvm::{Builder, Function, Value, linked_list};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct Block<'c>(LLVMBasicBlockRef, PhantomData<&'c ()>);
+#[repr(transparent)]
+pub struct Block<'c>(pub(in crate::llvm) LLVMBasicBlockRef, PhantomData<&'c ()>);
 
 impl<'c> Block<'c> {
-    fn wrap(raw: LLVMBasicBlockRef) -> Self {
+    pub(in crate::llvm) fn wrap(raw: LLVMBasicBlockRef) -> Self {
         Self(raw, PhantomData)
     }
 

@@ -60,7 +60,7 @@ impl Effects {
 
 /// One of the attributes that LLVM knows, such as `sret`, whatever its argument.
 #[derive(Clone, Copy)]
-pub struct AttributeKind(u32);
+pub struct AttributeKind(pub(in crate::llvm) u32);
 
 impl AttributeKind {
     /// Searches all the names.

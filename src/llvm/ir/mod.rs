@@ -1,11 +1,13 @@
 //! Values, types, symbols and modules, and the builder of instructions.
 
+pub mod aggregates;
 pub mod atomic;
 pub mod attributes;
 pub mod builder;
 pub mod call;
 pub mod function;
 pub mod hints;
+pub mod instruction;
 pub mod memory;
 pub mod metadata;
 pub mod module;

@@ -73,7 +73,7 @@ impl<'c> Type<'c> {
         unsafe { ContextRef::new(LLVMGetTypeContext(self.0)) }
     }
 
-    fn kind(self) -> LLVMTypeKind {
+    pub(in crate::llvm) fn kind(self) -> LLVMTypeKind {
         unsafe { LLVMGetTypeKind(self.0) }
     }
 

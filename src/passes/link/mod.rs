@@ -99,6 +99,6 @@ impl Pass for Link {
     }
 
     fn role(&self) -> Role {
-        Role { links_library: !self.libraries.is_empty(), ..Role::default() }
+        Role { links_library: !self.libraries.is_empty(), exports: self.aux.clone(), ..Role::default() }
     }
 }

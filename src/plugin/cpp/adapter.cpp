@@ -17,7 +17,7 @@ Bytes ocl_pass_name(size_t Index);
 void ocl_pipeline_free(Pipeline *);
 bool ocl_pipeline_add_named(const Pipeline *, Bytes Text, ModulePassManager *);
 void ocl_pipeline_add_stage(const Pipeline *, int Stage, ModulePassManager *);
-bool ocl_step_run(const Step *, LLVMModuleRef);
+bool ocl_step_run(const Step *, LLVMModuleRef, ModuleAnalysisManager *);
 void ocl_step_free(Step *);
 }
 
@@ -29,8 +29,8 @@ template <size_t Index> struct RustPass : PassInfoMixin<RustPass<Index>> {
 
   static StringRef name() { return ocl_pass_name(Index).Size ? ocl_pass_name(Index).text() : "ocl-passes"; }
   static bool isRequired() { return true; }
-  PreservedAnalyses run(Module &M, ModuleAnalysisManager &) {
-    return ocl_step_run(Rust.get(), wrap(&M)) ? PreservedAnalyses::none() : PreservedAnalyses::all();
+  PreservedAnalyses run(Module &M, ModuleAnalysisManager &Analyses) {
+    return ocl_step_run(Rust.get(), wrap(&M), &Analyses) ? PreservedAnalyses::none() : PreservedAnalyses::all();
   }
 };
 

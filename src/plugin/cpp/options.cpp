@@ -23,7 +23,8 @@ extern "C" unsigned ocl_host_major() {
 
 extern "C" unsigned ocl_plugin_api_version() { return LLVM_PLUGIN_API_VERSION; }
 
-static cl::opt<std::string> *Passes, *ConfigFile;
+static cl::opt<std::string> *Passes, *ConfigFile, *Header;
+static cl::opt<bool> *WorkGroups;
 
 // Constructing an option in a host of another major would crash it.
 __attribute__((constructor)) static void registerOptions() {
@@ -33,12 +34,22 @@ __attribute__((constructor)) static void registerOptions() {
                                     cl::desc("The plugin's passes to run in a default pipeline"));
   ConfigFile = new cl::opt<std::string>("ocl-passes-config", cl::value_desc("file"),
                                         cl::desc("A passes.toml to lay over the plugin's default"));
+  WorkGroups = new cl::opt<bool>("ocl-workgroups", cl::desc("Turn kernels into functions that run work-groups"));
+  Header = new cl::opt<std::string>("ocl-header", cl::value_desc("file"),
+                                    cl::desc("Where to write the C header of the work-group functions"));
 }
 
-static const char *valueIfGiven(cl::opt<std::string> *Option) {
-  return Option->getNumOccurrences() ? Option->getValue().c_str() : nullptr;
+// The twin of `CommandLine` in `options.rs`. An option that was not given is null.
+struct CommandLine {
+  const char *Passes, *ConfigFile, *WorkGroups, *Header;
+};
+
+extern "C" CommandLine ocl_command_line() {
+  auto text = [](cl::opt<std::string> *Option) {
+    return Option && Option->getNumOccurrences() ? Option->getValue().c_str() : nullptr;
+  };
+  auto flag = [](cl::opt<bool> *Option) -> const char * {
+    return Option && Option->getNumOccurrences() ? (*Option ? "1" : "0") : nullptr;
+  };
+  return {text(Passes), text(ConfigFile), flag(WorkGroups), text(Header)};
 }
-
-extern "C" const char *ocl_option_passes() { return valueIfGiven(Passes); }
-
-extern "C" const char *ocl_option_config_file() { return valueIfGiven(ConfigFile); }

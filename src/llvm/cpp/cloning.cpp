@@ -1,0 +1,78 @@
+// Copying and moving code between functions.
+#include "glue.h"
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
+#include <llvm/Transforms/Utils/ModuleUtils.h>
+
+using namespace llvm;
+
+extern "C" {
+
+// Appends copies of `Blocks` to `Into`, and replaces each element of `Blocks` with its copy.
+void ocl_clone_blocks(LLVMBasicBlockRef *Blocks, size_t Count, LLVMValueRef Into) {
+  ValueToValueMapTy Copies;
+  SmallVector<BasicBlock *> New;
+  for (size_t Index = 0; Index < Count; ++Index) {
+    New.push_back(CloneBasicBlock(unwrap(Blocks[Index]), Copies, "", unwrap<Function>(Into)));
+    Copies[unwrap(Blocks[Index])] = New.back();
+    Blocks[Index] = wrap(New.back());
+  }
+  for (BasicBlock *Block : New)
+    for (PHINode &Phi : Block->phis())
+      for (unsigned Index = Phi.getNumIncomingValues(); Index-- > 0;)
+        if (!Copies.count(Phi.getIncomingBlock(Index)))
+          Phi.removeIncomingValue(Index, /*DeletePHIIfEmpty=*/false);
+  remapInstructionsInBlocks(New, Copies);
+}
+
+// Moves the blocks of `From` to the end of `To`, where each of `Old` is replaced with the same element of `New`.
+void ocl_move_body(LLVMValueRef From, LLVMValueRef To, const LLVMValueRef *Old, const LLVMValueRef *New, size_t Count) {
+  Function *Source = unwrap<Function>(From), *Target = unwrap<Function>(To);
+  SmallVector<BasicBlock *> Moved(make_pointer_range(*Source));
+  Target->splice(Target->end(), Source);
+  ValueToValueMapTy Replacements;
+  for (size_t Index = 0; Index < Count; ++Index)
+    Replacements[unwrap(Old[Index])] = unwrap(New[Index]);
+  remapInstructionsInBlocks(Moved, Replacements);
+}
+
+void ocl_move_subprogram(LLVMValueRef From, LLVMValueRef To) {
+  unwrap<Function>(To)->setSubprogram(unwrap<Function>(From)->getSubprogram());
+  unwrap<Function>(From)->setSubprogram(nullptr);
+}
+
+void ocl_copy_function_attributes(LLVMValueRef From, LLVMValueRef To) {
+  Function *Source = unwrap<Function>(From);
+  unwrap<Function>(To)->addFnAttrs(AttrBuilder(Source->getContext(), Source->getAttributes().getFnAttrs()));
+}
+
+LLVMValueRef ocl_insert_copy(LLVMBuilderRef Builder, LLVMValueRef Model, LLVMTypeRef Type, const LLVMValueRef *Operands) {
+  auto *Expression = dyn_cast<ConstantExpr>(unwrap(Model));
+  Instruction *Copy = Expression ? Expression->getAsInstruction() : unwrap<Instruction>(Model)->clone();
+  if (Copy->getType() != unwrap(Type)) {
+    Copy->mutateType(unwrap(Type));
+    // `!range` and its kin describe the old type.
+    Copy->dropUnknownNonDebugMetadata({LLVMContext::MD_fpmath});
+  }
+  for (Use &Operand : Copy->operands())
+    Operand.set(unwrap(Operands[Operand.getOperandNo()]));
+  return wrap(unwrap(Builder)->Insert(Copy));
+}
+
+void ocl_drop_poison_flags(LLVMValueRef I) { unwrap<Instruction>(I)->dropPoisonGeneratingFlags(); }
+
+bool ocl_lower_atomic(LLVMValueRef I) {
+  if (auto *Update = dyn_cast<AtomicRMWInst>(unwrap(I)))
+    return lowerAtomicRMWInst(Update);
+  auto *Exchange = dyn_cast<AtomicCmpXchgInst>(unwrap(I));
+  return Exchange && lowerAtomicCmpXchgInst(Exchange);
+}
+
+void ocl_remove_from_used_lists(LLVMModuleRef M, const LLVMValueRef *Symbols, size_t Count) {
+  SmallPtrSet<LLVMValueRef, 16> Removed(Symbols, Symbols + Count);
+  removeFromUsedLists(*unwrap(M), [&](Constant *Symbol) { return Removed.contains(wrap(Symbol)); });
+}
+}

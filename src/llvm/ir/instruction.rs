@@ -1,0 +1,124 @@
+//! What transformations ask of single instructions.
+
+use inkwell::llvm_sys::core::*;
+
+use crate::llvm::Opcode::*;
+use crate::llvm::{AttributeKind, Function, Node, Type, Value};
+
+// analysis.cpp and cloning.cpp
+unsafe extern "C" {
+    fn ocl_is_speculatable(instruction: Value) -> bool;
+    fn ocl_underlying_object<'c>(pointer: Value<'c>) -> Value<'c>;
+    fn ocl_drop_poison_flags(instruction: Value);
+    fn ocl_lower_atomic(instruction: Value) -> bool;
+}
+
+impl<'c> Value<'c> {
+    /// Whether this is an operation that computes each lane of its result from the same lane of its operands.
+    pub fn is_lanewise(self) -> bool {
+        match self.opcode() {
+            Some(LLVMBitCast) => self.operands().all(|operand| operand.ty().lanes() == self.ty().lanes()),
+            Some(LLVMSelect | LLVMFreeze) => !self.ty().is_aggregate(),
+            Some(LLVMICmp | LLVMFCmp | LLVMFNeg | LLVMGetElementPtr) => true,
+            _ => self.is(LLVMIsABinaryOperator) || self.is(LLVMIsACastInst),
+        }
+    }
+
+    /// Whether this is an instruction that has no effect and cannot trap, wherever it runs.
+    pub fn is_speculatable(self) -> bool {
+        // SAFETY: it is an instruction.
+        self.is(LLVMIsAInstruction) && unsafe { ocl_is_speculatable(self) }
+    }
+
+    /// The pointer from which this one is an offset.
+    pub fn underlying_object(self) -> Self {
+        // SAFETY: LLVM takes any value.
+        unsafe { ocl_underlying_object(self) }
+    }
+
+    /// Removes `nsw`, `inbounds` and their kin from an instruction.
+    pub fn drop_poison_flags(self) {
+        assert!(self.is(LLVMIsAInstruction));
+        // SAFETY: it is an instruction.
+        unsafe { ocl_drop_poison_flags(self) }
+    }
+
+    /// Replaces an `atomicrmw` or a `cmpxchg` with a plain load and store, and erases it.
+    pub fn lower_atomic(self) {
+        // SAFETY: the function tests the kind itself.
+        assert!(unsafe { ocl_lower_atomic(self) }, "lowering a value that is no atomic operation");
+    }
+
+    fn has_alignment(self) -> bool {
+        self.is(LLVMIsALoadInst) || self.is(LLVMIsAStoreInst) || self.is(LLVMIsAAllocaInst)
+    }
+
+    /// That of a load, a store or an `alloca`.
+    pub fn alignment(self) -> u32 {
+        assert!(self.has_alignment());
+        // SAFETY: these kinds have an alignment.
+        unsafe { LLVMGetAlignment(self.0) }
+    }
+
+    pub fn set_alignment(self, alignment: u32) {
+        assert!(self.has_alignment() && alignment.is_power_of_two());
+        // SAFETY: these kinds have an alignment.
+        unsafe { LLVMSetAlignment(self.0, alignment) }
+    }
+
+    /// The type that a `getelementptr` indexes.
+    pub fn indexed_type(self) -> Type<'c> {
+        assert!(self.opcode() == Some(LLVMGetElementPtr));
+        // SAFETY: it is a `getelementptr`.
+        Type::wrap(unsafe { LLVMGetGEPSourceElementType(self.0) })
+    }
+
+    /// The lanes that a `shufflevector` picks. None stands for poison.
+    pub fn shuffle_mask(self) -> Vec<Option<usize>> {
+        assert!(self.is(LLVMIsAShuffleVectorInst));
+        let lanes = 0..self.ty().lanes().expect("a shuffle gives a vector");
+        // SAFETY: it is a shuffle, whose mask has an element for each lane of its result.
+        lanes.map(|lane| usize::try_from(unsafe { LLVMGetMaskValue(self.0, lane) }).ok()).collect()
+    }
+
+    /// The constant indices of an `extractvalue` or an `insertvalue`.
+    pub fn field_path(self) -> Vec<u32> {
+        assert!(self.is(LLVMIsAExtractValueInst) || self.is(LLVMIsAInsertValueInst));
+        // SAFETY: these kinds have that many indices.
+        unsafe { std::slice::from_raw_parts(LLVMGetIndices(self.0), LLVMGetNumIndices(self.0) as usize) }
+            .to_vec()
+    }
+
+    /// The metadata attached to an instruction as `!kind`.
+    pub fn metadata(self, kind: &str) -> Option<Node<'c>> {
+        assert!(self.is(LLVMIsAInstruction));
+        // SAFETY: it is an instruction.
+        Value::optional(unsafe { LLVMGetMetadata(self.0, self.ty().context().get_kind_id(kind)) }).map(Node)
+    }
+
+    /// Gives an instruction the `!kind` of `model`, if that has one.
+    pub fn copy_metadata_from(self, model: Self, kind: &str) {
+        assert!(self.is(LLVMIsAInstruction));
+        if let Some(node) = model.metadata(kind) {
+            // SAFETY: it is an instruction, and the node is one that an instruction may have.
+            unsafe { LLVMSetMetadata(self.0, self.ty().context().get_kind_id(kind), node.0.0) }
+        }
+    }
+}
+
+impl<'c> Function<'c> {
+    /// The type of the object that parameter `index` points to, if it is `byval`.
+    pub fn byval_type(self, index: u32) -> Option<Type<'c>> {
+        let location = inkwell::attributes::AttributeLoc::Param(index);
+        let attribute = self.inkwell().get_enum_attribute(location, AttributeKind::named("byval").0)?;
+        // SAFETY: `byval` is an attribute with a type.
+        Some(Type::wrap(unsafe { LLVMGetTypeAttributeValue(attribute.as_mut_ptr()) }))
+    }
+
+    /// The `align` attribute of parameter `index`.
+    pub fn parameter_alignment(self, index: u32) -> Option<u32> {
+        let location = inkwell::attributes::AttributeLoc::Param(index);
+        let attribute = self.inkwell().get_enum_attribute(location, AttributeKind::named("align").0)?;
+        Some(attribute.get_enum_value() as u32)
+    }
+}
