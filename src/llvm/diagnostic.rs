@@ -2,15 +2,11 @@
 
 use std::ffi::CStr;
 use std::fmt;
-use std::ptr::null_mut;
 
 use inkwell::context::ContextRef;
-use inkwell::llvm_sys::core::*;
-use inkwell::llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
-use inkwell::llvm_sys::prelude::LLVMMetadataRef;
 use inkwell::module::Module;
 
-use super::ffi::{self, Bytes};
+use super::ffi::{self, Bytes, SourcePosition};
 use super::{Call, ModuleExt, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,53 +16,55 @@ pub enum Severity {
     Warning,
 }
 
-/// A place in the source, from an instruction's debug info. Its node lives as long as the context.
+/// A place in the source, from an instruction's debug info. It is a copy, so it may outlive a library's context.
 #[derive(Clone, Debug)]
 pub struct Location {
     function: Vec<u8>,
-    node: LLVMMetadataRef,
-    text: String,
+    file: Box<[u8]>,
+    directory: Box<[u8]>,
+    line: u32,
+    column: u32,
 }
 
 impl Location {
     pub fn of(instruction: Value) -> Option<Self> {
-        let function = instruction.parent_function().filter(|_| instruction.opcode().is_some())?;
-        let at = instruction.0;
-        let line = Some(unsafe { LLVMGetDebugLocLine(at) }).filter(|&line| line != 0)?;
-        let mut size = 0;
-        let file = String::from_utf8_lossy(unsafe {
-            ffi::slice(LLVMGetDebugLocFilename(at, &mut size), size as usize)
-        });
+        let position = ffi::ocl_source_position(instruction.as_instruction()?);
+        if position.line == 0 {
+            return None;
+        }
         Some(Self {
-            function: function.raw_name(),
-            node: unsafe { LLVMInstructionGetDebugLoc(at) },
-            text: format!("{file}:{line}:{}", unsafe { LLVMGetDebugLocColumn(at) }),
+            function: instruction.parent_function()?.raw_name(),
+            file: position.file.as_slice().into(),
+            directory: position.directory.as_slice().into(),
+            line: position.line,
+            column: position.column,
         })
     }
 }
 
 impl fmt::Display for Location {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        out.write_str(&self.text)
+        write!(out, "{}:{}:{}", String::from_utf8_lossy(&self.file), self.line, self.column)
     }
 }
 
 pub fn diagnose(module: &Module, severity: Severity, text: &str, location: Option<&Location>) {
-    // A location in a library names no function of this module, and is shown as plain text.
-    let function = location.and_then(|location| module.symbol(&location.function)?.as_function());
-    let (text, function, node) = match (location, function.filter(|function| !function.is_declaration())) {
-        (Some(location), Some(function)) => (text.to_owned(), function.value().0, location.node),
-        (Some(location), None) => (format!("{location}: {text}"), null_mut(), null_mut()),
-        (None, _) => (text.to_owned(), null_mut(), null_mut()),
+    let is_error = severity == Severity::Error;
+    let Some(location) = location else {
+        return ffi::ocl_diagnose(module.get_context(), is_error, Bytes::of(text));
     };
-    unsafe {
-        ffi::ocl_diagnose(
-            module.get_context().raw(),
-            severity == Severity::Error,
-            Bytes::of(&text),
-            function,
-            node,
-        )
+    match module.symbol(&location.function).and_then(|symbol| symbol.as_function()) {
+        Some(function) if !function.is_declaration() => {
+            let position = SourcePosition {
+                file: Bytes::of(&location.file),
+                directory: Bytes::of(&location.directory),
+                line: location.line,
+                column: location.column,
+            };
+            ffi::ocl_diagnose_at(function, &position, is_error, Bytes::of(text));
+        }
+        // A location in a library names no function of this module, and is shown as plain text.
+        _ => ffi::ocl_diagnose(module.get_context(), is_error, Bytes::of(&format!("{location}: {text}"))),
     }
 }
 
@@ -79,18 +77,19 @@ pub enum Remark {
 }
 
 pub fn remarks_wanted(context: ContextRef, pass: &CStr) -> bool {
-    unsafe { ffi::ocl_remarks_wanted(context.raw(), pass.as_ptr()) }
+    ffi::ocl_remarks_wanted(context, Bytes::of(pass.to_bytes()))
 }
 
 pub fn remark(pass: &'static CStr, kind: Remark, text: &str, at: Call) {
-    unsafe { ffi::ocl_remark(pass.as_ptr(), kind == Remark::Missed, Bytes::of(text), at.value().0) }
+    // SAFETY: `pass` is a static C string.
+    unsafe { ffi::ocl_remark(pass.as_ptr(), kind == Remark::Missed, Bytes::of(text), at) }
 }
 
 /// A name that is not mangled comes back as it is, and so does one that is too much for LLVM's demangler.
 pub fn demangle(name: &str) -> String {
-    // It takes stack for each level, and each back reference, which ends in `_`, may double the text.
+    // The demangler recurses for each level of nesting. Each substitution, which ends in `_`, may double its output.
     if name.len() > 1024 || name.matches('_').count() > 24 {
         return name.to_owned();
     }
-    unsafe { ffi::take_message(ffi::ocl_demangle(Bytes::of(name))) }
+    ffi::ocl_demangle(Bytes::of(name)).into_string()
 }

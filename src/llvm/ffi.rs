@@ -1,28 +1,45 @@
-//! The functions of `cpp/`, and how strings cross to them.
+//! The functions of `cpp/`, and how strings, arrays and errors cross to them.
 
 use std::ffi::{CStr, c_char, c_void};
 use std::marker::PhantomData;
 
-use inkwell::llvm_sys::core::LLVMDisposeMessage;
+use inkwell::context::ContextRef;
+use inkwell::llvm_sys::LLVMOpcode;
+use inkwell::llvm_sys::core::{
+    LLVMDisposeMemoryBuffer, LLVMDisposeMessage, LLVMGetBufferSize, LLVMGetBufferStart,
+};
 use inkwell::llvm_sys::prelude::*;
 use inkwell::llvm_sys::target_machine::LLVMTargetMachineRef;
+use inkwell::module::Module;
 
-/// Borrowed bytes; the twin of `Bytes` in `glue.h`.
+use super::handle::{BuilderHandle, Instruction, MdNode, ModuleHandle, OrNull, Variable};
+use super::{Block, Call, Function, Symbol, Type, Value};
+
+/// A borrowed array; the twin of `Slice` in `glue.h`.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct Bytes<'a> {
-    data: *const u8,
+pub struct Slice<'a, T> {
+    data: *const T,
     size: usize,
-    borrow: PhantomData<&'a [u8]>,
+    borrow: PhantomData<&'a [T]>,
 }
+
+impl<'a, T> Slice<'a, T> {
+    pub fn new(items: &'a [T]) -> Self {
+        Self { data: items.as_ptr(), size: items.len(), borrow: PhantomData }
+    }
+}
+
+/// Borrowed text, which need not be UTF-8; the twin of `Bytes` in `glue.h`.
+pub type Bytes<'a> = Slice<'a, u8>;
 
 impl<'a> Bytes<'a> {
     pub fn of(bytes: &'a (impl AsRef<[u8]> + ?Sized)) -> Self {
-        let bytes = bytes.as_ref();
-        Self { data: bytes.as_ptr(), size: bytes.len(), borrow: PhantomData }
+        Self::new(bytes.as_ref())
     }
 
     pub fn as_slice(self) -> &'a [u8] {
+        // SAFETY: the bytes come from a slice, or from a C++ function whose signature says how long they live.
         unsafe { slice(self.data.cast(), self.size) }
     }
 }
@@ -30,122 +47,223 @@ impl<'a> Bytes<'a> {
 /// # Safety
 /// `data` is null, or points to `size` bytes that live for `'a`.
 pub unsafe fn slice<'a>(data: *const c_char, size: usize) -> &'a [u8] {
-    if data.is_null() { &[] } else { unsafe { std::slice::from_raw_parts(data.cast(), size) } }
+    if data.is_null() {
+        return &[];
+    }
+    // SAFETY: the caller vouches for the bytes.
+    unsafe { std::slice::from_raw_parts(data.cast(), size) }
 }
 
-/// # Safety
-/// `message` is a string that LLVM allocated and that nobody else frees.
-pub unsafe fn take_message(message: *mut c_char) -> String {
-    let text = unsafe { CStr::from_ptr(message) }.to_string_lossy().into_owned();
-    unsafe { LLVMDisposeMessage(message) };
-    text
+/// A C string that LLVM has handed over.
+#[repr(transparent)]
+#[must_use]
+pub struct Message(*mut c_char);
+
+impl Message {
+    pub fn into_string(self) -> String {
+        // SAFETY: only LLVM makes a `Message`, and this is its one owner, which frees it after the copy.
+        unsafe {
+            let text = CStr::from_ptr(self.0).to_string_lossy().into_owned();
+            LLVMDisposeMessage(self.0);
+            text
+        }
+    }
 }
 
-/// Null for success, or else the cause of a failure.
+/// A memory buffer that LLVM has handed over.
+#[repr(transparent)]
+#[must_use]
+pub struct Buffer(LLVMMemoryBufferRef);
+
+impl Buffer {
+    pub fn into_vec(self) -> Vec<u8> {
+        // SAFETY: only LLVM makes a `Buffer`, and this is its one owner, which frees it after the copy.
+        unsafe {
+            let contents = slice(LLVMGetBufferStart(self.0), LLVMGetBufferSize(self.0)).to_vec();
+            LLVMDisposeMemoryBuffer(self.0);
+            contents
+        }
+    }
+}
+
+/// Null for success, or else a message with the cause of a failure.
 #[repr(transparent)]
 #[must_use]
 pub struct Outcome(*mut c_char);
 
 impl Outcome {
     pub fn result(self) -> Result<(), String> {
-        if self.0.is_null() { Ok(()) } else { Err(unsafe { take_message(self.0) }.trim_end().to_owned()) }
+        if self.0.is_null() { Ok(()) } else { Err(Message(self.0).into_string().trim_end().to_owned()) }
     }
 }
 
+/// A new module, or why there is none; the twin of `ReadOutcome` in `transfer.cpp`.
+#[repr(C)]
+#[must_use]
+pub struct ReadOutcome<'c> {
+    module: ModuleHandle<'c>,
+    outcome: Outcome,
+}
+
+impl<'c> ReadOutcome<'c> {
+    pub fn result(self) -> Result<Module<'c>, String> {
+        self.outcome.result()?;
+        // SAFETY: the reader succeeded, so it has handed over a module that nobody else owns.
+        Ok(unsafe { Module::new(self.module.raw()) })
+    }
+}
+
+/// The twin of `TripleParts` in `ir.cpp`. LLVM's names are string literals.
 #[repr(C)]
 pub struct TripleParts {
     pub architecture: Bytes<'static>,
     pub system: Bytes<'static>,
 }
 
-// ir.cpp
-unsafe extern "C" {
-    pub fn ocl_diagnose(
-        context: LLVMContextRef,
-        is_error: bool,
-        text: Bytes,
-        function: LLVMValueRef,
-        at: LLVMMetadataRef,
-    );
-    pub fn ocl_remarks_wanted(context: LLVMContextRef, pass: *const c_char) -> bool;
-    pub fn ocl_remark(pass: *const c_char, missed: bool, text: Bytes, at: LLVMValueRef);
-    pub fn ocl_demangle(name: Bytes) -> *mut c_char;
-    pub fn ocl_triple_parts(module: LLVMModuleRef) -> TripleParts;
-    pub fn ocl_alloca_address_space(module: LLVMModuleRef) -> u32;
-    pub fn ocl_symbol(module: LLVMModuleRef, name: Bytes) -> LLVMValueRef;
-    pub fn ocl_erase_symbol(symbol: LLVMValueRef);
-    pub fn ocl_erase_all_symbols(module: LLVMModuleRef);
-    pub fn ocl_make_external(symbol: LLVMValueRef);
-    pub fn ocl_undefine(symbol: LLVMValueRef) -> LLVMValueRef;
-    pub fn ocl_aliased_object(symbol: LLVMValueRef) -> LLVMValueRef;
-    pub fn ocl_move_function_to_end(function: LLVMValueRef);
-    pub fn ocl_set_named_metadata(
-        module: LLVMModuleRef,
-        name: Bytes,
-        nodes: *const LLVMValueRef,
-        count: usize,
-    );
-    pub fn ocl_subprogram_name<'a>(function: LLVMValueRef) -> Bytes<'a>;
-    pub fn ocl_copy_subprogram(from: LLVMValueRef, to: LLVMValueRef);
-    pub fn ocl_ensure_debug_location(instruction: LLVMValueRef) -> bool;
-    pub fn ocl_set_called_type(call: LLVMValueRef, ty: LLVMTypeRef);
-    pub fn ocl_copy_call_attributes(from_function: LLVMValueRef, to_call: LLVMValueRef);
-    pub fn ocl_new_alias(target: LLVMValueRef, model: LLVMValueRef) -> LLVMValueRef;
-    pub fn ocl_constant_string<'a>(pointer: LLVMValueRef, text: &mut Bytes<'a>) -> bool;
-    pub fn ocl_move_before(instruction: LLVMValueRef, next: LLVMValueRef);
-    pub fn ocl_is_ordered_access(instruction: LLVMValueRef) -> bool;
-    pub fn ocl_may_read(function_or_call: LLVMValueRef) -> bool;
-    pub fn ocl_may_write(function_or_call: LLVMValueRef) -> bool;
-    pub fn ocl_set_memory_effects(function_or_call: LLVMValueRef, reads: bool, writes: bool);
-    pub fn ocl_invoke_to_call(invoke: LLVMValueRef) -> LLVMValueRef;
-    pub fn ocl_split_block(before: LLVMValueRef) -> LLVMBasicBlockRef;
-    pub fn ocl_fast_math_flags(value: LLVMValueRef) -> u32;
-    pub fn ocl_set_builder_fast_math(builder: LLVMBuilderRef, flags: u32);
-    pub fn ocl_set_sync_scope(atomic: LLVMValueRef, name: Bytes);
+/// The twin of `SourcePosition` in `diagnostic.cpp`.
+#[repr(C)]
+pub struct SourcePosition<'a> {
+    pub file: Bytes<'a>,
+    pub directory: Bytes<'a>,
+    pub line: u32,
+    pub column: u32,
 }
 
-// hints.cpp
-unsafe extern "C" {
-    pub fn ocl_vector_register_bits(machine: LLVMTargetMachineRef, function: LLVMValueRef) -> u32;
-}
+/// The `Copier` of `transfer.cpp`.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct CopierHandle(*mut c_void);
 
-// bitcode.cpp
-unsafe extern "C" {
-    pub fn ocl_write_lean_bitcode(module: LLVMModuleRef) -> LLVMMemoryBufferRef;
-}
+/// An `llvm::IRMover`.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct MoverHandle(*mut c_void);
 
-// transfer.cpp
+// SAFETY: each signature is that of the C++ function, with a transparent handle in place of a pointer. A `safe` one
+// accepts every live object of the kinds named here, and keeps no pointer to borrowed bytes. Bytes that it returns
+// for `'c` are those of a metadata string. The others say what more they need.
 unsafe extern "C" {
-    pub fn ocl_read_bitcode(
-        context: LLVMContextRef,
-        data: Bytes,
-        name: Bytes,
-        lazily: bool,
-        out: &mut LLVMModuleRef,
-    ) -> Outcome;
-    pub fn ocl_read_text(
-        context: LLVMContextRef,
-        text: Bytes,
-        name: Bytes,
-        out: &mut LLVMModuleRef,
-    ) -> Outcome;
-    pub fn ocl_materialize(symbol: LLVMValueRef) -> Outcome;
-    pub fn ocl_verify(module: LLVMModuleRef) -> Outcome;
-    pub fn ocl_copier_new(from: LLVMModuleRef, to: LLVMModuleRef) -> *mut c_void;
-    pub fn ocl_copier_free(copier: *mut c_void);
-    pub fn ocl_copier_declare(copier: *mut c_void, symbol: LLVMValueRef, same_kind: bool) -> LLVMValueRef;
-    pub fn ocl_copier_define(copier: *mut c_void, symbol: LLVMValueRef);
-    pub fn ocl_copier_list(
-        copier: *mut c_void,
-        list: LLVMValueRef,
-        entries: *const LLVMValueRef,
-        count: usize,
+    // diagnostic.cpp
+    pub safe fn ocl_diagnose(context: ContextRef, is_error: bool, text: Bytes);
+    pub safe fn ocl_diagnose_at(function: Function, position: &SourcePosition, is_error: bool, text: Bytes);
+    pub safe fn ocl_source_position<'c>(instruction: Instruction<'c>) -> SourcePosition<'c>;
+    pub safe fn ocl_remarks_wanted(context: ContextRef, pass: Bytes) -> bool;
+    /// `pass` is a C string that is never freed.
+    pub fn ocl_remark(pass: *const c_char, missed: bool, text: Bytes, at: Call);
+    pub safe fn ocl_demangle(name: Bytes) -> Message;
+
+    // ir.cpp
+    pub safe fn ocl_triple_parts(module: ModuleHandle) -> TripleParts;
+    pub safe fn ocl_alloca_address_space(module: ModuleHandle) -> u32;
+    pub safe fn ocl_symbol<'c>(module: ModuleHandle<'c>, name: Bytes) -> OrNull<Symbol<'c>>;
+    /// Nothing but dead constants uses `symbol`.
+    pub fn ocl_erase_symbol(symbol: Symbol);
+    pub safe fn ocl_erase_all_symbols(module: ModuleHandle);
+    pub safe fn ocl_make_external(symbol: Symbol);
+    pub safe fn ocl_undefine(symbol: Symbol) -> Symbol;
+    pub safe fn ocl_aliased_object(symbol: Symbol) -> OrNull<Symbol>;
+    pub safe fn ocl_move_function_to_end(function: Function);
+    pub safe fn ocl_set_named_metadata<'c>(module: ModuleHandle<'c>, name: Bytes, nodes: Slice<MdNode<'c>>);
+    pub safe fn ocl_subprogram_name<'c>(function: Function<'c>, name: &mut Bytes<'c>) -> bool;
+    pub safe fn ocl_copy_subprogram<'c>(from: Function<'c>, to: Function<'c>);
+    pub safe fn ocl_ensure_debug_location(call: Call) -> bool;
+    /// `ty` is a function type that fits the call's arguments and uses.
+    pub fn ocl_set_called_type<'c>(call: Call<'c>, ty: Type<'c>);
+    pub safe fn ocl_copy_call_attributes<'c>(from: Function<'c>, to: Call<'c>);
+    pub safe fn ocl_new_alias<'c>(target: Symbol<'c>, model: Symbol<'c>) -> Symbol<'c>;
+    /// The bytes are those of a constant, and must be copied before the module changes.
+    pub fn ocl_constant_string<'c>(pointer: Value<'c>, text: &mut Bytes<'c>) -> bool;
+    pub safe fn ocl_move_before<'c>(moved: Instruction<'c>, next: Instruction<'c>);
+    pub safe fn ocl_is_ordered_access(value: Value) -> bool;
+    pub safe fn ocl_is_flag_attribute(kind: u32) -> bool;
+    // These three know nothing about a value that is neither a function nor a call, and leave it alone.
+    pub safe fn ocl_may_read(value: Value) -> bool;
+    pub safe fn ocl_may_write(value: Value) -> bool;
+    pub safe fn ocl_set_memory_effects(value: Value, reads: bool, writes: bool);
+    pub safe fn ocl_without_unwinding(call: Call) -> Call;
+    /// The block of `before` has a terminator, and `before` is not a phi.
+    pub fn ocl_split_block(before: Instruction) -> Block;
+    pub safe fn ocl_fast_math_flags(value: Value) -> u32;
+    pub safe fn ocl_set_builder_fast_math(builder: BuilderHandle, flags: u32);
+    pub safe fn ocl_set_sync_scope(instruction: Instruction, name: Bytes);
+
+    // checks.cpp
+    pub safe fn ocl_is_valid_cast<'c>(operation: LLVMOpcode, from: Type<'c>, to: Type<'c>) -> bool;
+    /// `intrinsic` is one of this LLVM's IDs, and not 0.
+    pub fn ocl_are_valid_overloads(intrinsic: u32, overloads: Slice<Type>) -> bool;
+
+    // memory.cpp
+    /// The three are vectors of the same length: of pointers, of `i1` and of data. `alignment` is a power of two.
+    pub fn ocl_masked_gather<'c>(
+        builder: BuilderHandle<'c>,
+        pointers: Value<'c>,
+        alignment: u32,
+        mask: Value<'c>,
+        otherwise: Value<'c>,
+    ) -> Value<'c>;
+    /// As for [`ocl_masked_gather`].
+    pub fn ocl_masked_scatter<'c>(
+        builder: BuilderHandle<'c>,
+        data: Value<'c>,
+        pointers: Value<'c>,
+        alignment: u32,
+        mask: Value<'c>,
     );
-    pub fn ocl_copier_metadata(copier: *mut c_void, node: LLVMValueRef) -> LLVMValueRef;
-    pub fn ocl_copier_finish(copier: *mut c_void, from: LLVMModuleRef);
-    pub fn ocl_has_named_structs(module: LLVMModuleRef) -> bool;
-    pub fn ocl_relocate(symbol: LLVMValueRef, into: LLVMModuleRef);
-    pub fn ocl_mover_new(into: LLVMModuleRef) -> *mut c_void;
-    pub fn ocl_mover_free(mover: *mut c_void);
-    pub fn ocl_mover_move(mover: *mut c_void, from: LLVMModuleRef) -> Outcome;
+    /// `slot` is an `alloca`.
+    pub fn ocl_lifetime_marker<'c>(builder: BuilderHandle<'c>, slot: Value<'c>, is_start: bool);
+
+    // hints.cpp
+    pub safe fn ocl_append_to_compiler_used<'c>(module: ModuleHandle<'c>, symbols: Slice<Symbol<'c>>);
+    /// `machine` is a live target machine.
+    pub fn ocl_vector_register_bits(machine: LLVMTargetMachineRef, function: Function) -> u32;
+    pub safe fn ocl_set_branch_weights(branch: Instruction, if_true: u32, if_false: u32);
+
+    // transform.cpp
+    pub safe fn ocl_inline_call(call: Call) -> bool;
+    /// `function` has a body.
+    pub fn ocl_run_sroa(function: Function);
+    /// `slot` is an `alloca`, and `ty` has a size.
+    pub fn ocl_set_allocated_type<'c>(slot: Value<'c>, ty: Type<'c>);
+    /// `initializer` is a constant.
+    pub fn ocl_replace_initializer<'c>(variable: Variable<'c>, initializer: Value<'c>);
+
+    // legacy.cpp
+    pub safe fn ocl_fits_its_intrinsic(function: Function) -> bool;
+    pub safe fn ocl_upgrade_structors(list: Variable) -> bool;
+    pub safe fn ocl_reroute_phis<'c>(block: Block<'c>, from: Slice<Block<'c>>, to: Slice<Block<'c>>);
+    pub safe fn ocl_add_attachment<'c>(symbol: Symbol<'c>, kind: Bytes, node: MdNode<'c>);
+    pub safe fn ocl_copy_function_properties<'c>(from: Function<'c>, to: Function<'c>);
+    pub safe fn ocl_clear_parameter_attributes(function_or_call: Value, index: u32);
+
+    // bitcode.cpp
+    pub safe fn ocl_write_lean_bitcode(module: ModuleHandle) -> Buffer;
+
+    // transfer.cpp
+    pub safe fn ocl_read_bitcode<'c>(context: ContextRef<'c>, data: Bytes, name: Bytes) -> ReadOutcome<'c>;
+    pub safe fn ocl_read_bitcode_lazily<'c>(
+        context: ContextRef<'c>,
+        data: Bytes<'c>,
+        name: Bytes<'c>,
+    ) -> ReadOutcome<'c>;
+    pub safe fn ocl_read_text<'c>(context: ContextRef<'c>, text: Bytes, name: Bytes) -> ReadOutcome<'c>;
+    pub safe fn ocl_materialize(symbol: Symbol) -> Outcome;
+    pub safe fn ocl_verify(module: ModuleHandle) -> Outcome;
+    pub safe fn ocl_copier_new<'c>(from: ModuleHandle<'c>, to: ModuleHandle<'c>) -> CopierHandle;
+    /// Nothing uses `copier` afterwards.
+    pub fn ocl_copier_free(copier: CopierHandle);
+    pub safe fn ocl_copier_declare(copier: CopierHandle, symbol: Symbol, same_kind: bool) -> Symbol;
+    pub safe fn ocl_copier_define(copier: CopierHandle, symbol: Symbol) -> bool;
+    /// `list` holds an array, and `entries` are constants of its element type.
+    pub fn ocl_copier_list<'c>(copier: CopierHandle, list: Variable<'c>, entries: Slice<Value<'c>>);
+    pub safe fn ocl_copier_metadata(copier: CopierHandle, node: MdNode) -> Value;
+    pub safe fn ocl_copier_finish(copier: CopierHandle);
+    pub safe fn ocl_has_named_structs(module: ModuleHandle) -> bool;
+    /// `symbol` is a function or variable in no comdat. What it uses, and what uses it, must move too or be replaced
+    /// before its old module is freed.
+    pub fn ocl_relocate<'c>(symbol: Symbol<'c>, into: ModuleHandle<'c>);
+    pub safe fn ocl_mover_new(into: ModuleHandle) -> MoverHandle;
+    /// Nothing uses `mover` afterwards.
+    pub fn ocl_mover_free(mover: MoverHandle);
+    /// Frees `from`, which is of the same context as the destination.
+    pub fn ocl_mover_move(mover: MoverHandle, from: ModuleHandle) -> Outcome;
 }

@@ -2,15 +2,9 @@
 
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
-use inkwell::llvm_sys::prelude::*;
 
-use crate::llvm::ir::builder::UNNAMED;
-use crate::llvm::{Block, Builder, Function, Opcode, Value, ffi};
-
-// hints.cpp
-unsafe extern "C" {
-    fn ocl_set_branch_weights(branch: LLVMValueRef, if_true: u32, if_false: u32);
-}
+use crate::llvm::handle::Instruction;
+use crate::llvm::{Block, Builder, Function, Opcode, Value, c_api, ffi};
 
 impl<'c> Function<'c> {
     pub fn append_block(self) -> Block<'c> {
@@ -20,8 +14,7 @@ impl<'c> Function<'c> {
 
 impl<'c> Block<'c> {
     pub fn terminator(self) -> Value<'c> {
-        // SAFETY: the block is live.
-        Value::optional(unsafe { LLVMGetBasicBlockTerminator(self.0) }).expect("the block is complete")
+        self.try_terminator().expect("the block is complete").0
     }
 
     pub fn phis(self) -> impl Iterator<Item = Value<'c>> {
@@ -50,10 +43,9 @@ impl<'c> Value<'c> {
 
     /// Moves this instruction and the rest of its block to a new block, to which the old one branches.
     pub fn split_block_before(self) -> Block<'c> {
-        assert!(self.is(LLVMIsAInstruction) && !self.is(LLVMIsAPHINode));
-        let (head, builder) = (self.block().expect("it is an instruction"), Builder::before(self));
-        // SAFETY: it is an instruction, and not a phi.
-        let tail = Block::wrap(unsafe { ffi::ocl_split_block(self.0) });
+        let instruction = self.as_instruction().expect("a block is split before an instruction");
+        let (head, builder) = (instruction.block(), Builder::before(self));
+        let tail = instruction.split_off();
         builder.move_to_end_of(head);
         builder.branch(tail);
         tail
@@ -61,11 +53,6 @@ impl<'c> Value<'c> {
 }
 
 impl<'c> Builder<'c> {
-    pub fn move_to_end_of(&self, block: Block<'c>) {
-        // SAFETY: the builder and the block are live.
-        unsafe { LLVMPositionBuilderAtEnd(self.raw(), block.0) }
-    }
-
     /// Gives the instructions that follow the debug location of `instruction`, or none.
     pub fn locate_at(&self, instruction: Option<Value<'c>>) {
         assert!(instruction.is_none_or(|it| it.is(LLVMIsAInstruction)));
@@ -77,8 +64,7 @@ impl<'c> Builder<'c> {
     }
 
     pub fn branch(&self, target: Block<'c>) {
-        // SAFETY: the builder and the block are live.
-        unsafe { LLVMBuildBr(self.raw(), target.0) };
+        c_api::LLVMBuildBr(self.handle(), target);
     }
 
     pub fn branch_if(&self, condition: Value<'c>, if_true: Block<'c>, if_false: Block<'c>) -> Value<'c> {
@@ -112,11 +98,9 @@ impl<'c> Builder<'c> {
         }
         let [usual_block, rare_block, join] = [(); 3].map(|()| self.function().append_block());
         let branch = self.branch_if(condition, usual_block, rare_block);
-        // SAFETY: it is a branch with two successors.
-        unsafe { ocl_set_branch_weights(branch.0, 50, 1) };
+        ffi::ocl_set_branch_weights(Instruction(branch), 50, 1);
         let finish = |values: Vec<Value<'c>>| {
-            // SAFETY: the builder is live.
-            let end = unsafe { LLVMGetInsertBlock(self.raw()) };
+            let end = self.insert_block();
             self.branch(join);
             (values, end)
         };
@@ -128,13 +112,10 @@ impl<'c> Builder<'c> {
 
         let mut results = Vec::new();
         for (usual, rare) in usual_values.into_iter().zip(rare_values) {
-            assert!(usual.ty() == rare.ty(), "merging {} with {}", usual.ty(), rare.ty());
-            // SAFETY: both values have the phi's type, and each list has two elements.
-            results.push(Value::wrap(unsafe {
-                let phi = LLVMBuildPhi(self.raw(), usual.ty().0, UNNAMED);
-                LLVMAddIncoming(phi, [usual.0, rare.0].as_mut_ptr(), [usual_end, rare_end].as_mut_ptr(), 2);
-                phi
-            }));
+            let phi = self.empty_phi(usual.ty());
+            phi.add_incoming(usual, usual_end);
+            phi.add_incoming(rare, rare_end);
+            results.push(phi);
         }
         results
     }

@@ -1,13 +1,9 @@
 //! Branches and loops in the middle of a block.
 
-use inkwell::llvm_sys::core::*;
-use inkwell::llvm_sys::prelude::LLVMBasicBlockRef;
-
-use crate::llvm::ir::builder::UNNAMED;
-use crate::llvm::{Builder, Value, ffi};
+use crate::llvm::{Block, Builder, Value, c_api};
 
 impl<'c> Builder<'c> {
-    /// Runs `then` only if `condition` holds. Returns its values, or else those of `otherwise`.
+    /// Runs `then` only if `condition` holds. Returns as many of its values as `otherwise` has, or else those.
     ///
     /// ```text
     /// head: br condition, then, join
@@ -20,17 +16,25 @@ impl<'c> Builder<'c> {
         otherwise: &[Value<'c>],
         then: impl FnOnce() -> Vec<Value<'c>>,
     ) -> Vec<Value<'c>> {
-        self.interrupt(|join| {
-            let (head, body) = (self.block(), self.new_block_before(join));
-            unsafe { LLVMBuildCondBr(self.raw(), condition.0, body, join) };
-            self.continue_in(body);
-            let results = then();
-            let body_end = self.block();
-            unsafe { LLVMBuildBr(self.raw(), join) };
-            self.start_of(join);
-            let merge = |(&skipped, computed)| add_incoming(self.phi(skipped, head), computed, body_end);
-            otherwise.iter().zip(results).map(merge).collect()
-        })
+        let (head, join) = self.split_at_insertion_point();
+        let body = join.new_block_before(c"");
+        self.branch_if(condition, body, join);
+
+        self.move_to_end_of(body);
+        let results = then();
+        assert!(results.len() >= otherwise.len(), "the conditional code gives too few values");
+        let body_end = self.insert_block();
+        self.branch(join);
+
+        self.move_to_start_of(join);
+        let mut phis = Vec::new();
+        for (&skipped, computed) in otherwise.iter().zip(results) {
+            let phi = self.empty_phi(skipped.ty());
+            phi.add_incoming(skipped, head);
+            phi.add_incoming(computed, body_end);
+            phis.push(phi);
+        }
+        phis
     }
 
     /// Runs `body` at least once. It maps the loop's values to the next ones, and says whether to
@@ -45,57 +49,38 @@ impl<'c> Builder<'c> {
         initial: &[Value<'c>],
         body: impl FnOnce(&[Value<'c>]) -> (Vec<Value<'c>>, Value<'c>),
     ) -> Vec<Value<'c>> {
-        self.interrupt(|exit| {
-            let (head, start) = (self.block(), self.new_block_before(exit));
-            unsafe { LLVMBuildBr(self.raw(), start) };
-            self.continue_in(start);
-            let current: Vec<_> = initial.iter().map(|&value| self.phi(value, head)).collect();
-            let (next, again) = body(&current);
-            for (&phi, &value) in current.iter().zip(&next) {
-                add_incoming(phi, value, self.block());
-            }
-            unsafe { LLVMBuildCondBr(self.raw(), again.0, start, exit) };
-            self.start_of(exit);
-            next
-        })
-    }
+        let (head, exit) = self.split_at_insertion_point();
+        let header = exit.new_block_before(c"");
+        self.branch(header);
 
-    /// Ends the current block at the insertion point, and lets `emit` bridge the gap to the rest.
-    fn interrupt<T>(&self, emit: impl FnOnce(LLVMBasicBlockRef) -> T) -> T {
-        // The C API cannot say where a builder stands, so a marker instruction does.
-        let (head, marker) = (self.block(), unsafe { LLVMBuildUnreachable(self.raw()) });
-        let rest = unsafe { ffi::ocl_split_block(marker) };
-        unsafe { LLVMInstructionEraseFromParent(marker) };
-        self.continue_in(head);
-        emit(rest)
-    }
-
-    fn block(&self) -> LLVMBasicBlockRef {
-        unsafe { LLVMGetInsertBlock(self.raw()) }
-    }
-
-    fn new_block_before(&self, next: LLVMBasicBlockRef) -> LLVMBasicBlockRef {
-        unsafe { LLVMInsertBasicBlockInContext(self.context().raw(), next, UNNAMED) }
-    }
-
-    fn continue_in(&self, block: LLVMBasicBlockRef) {
-        unsafe { LLVMPositionBuilderAtEnd(self.raw(), block) }
-    }
-
-    fn start_of(&self, block: LLVMBasicBlockRef) {
-        unsafe {
-            let location = LLVMGetCurrentDebugLocation2(self.raw());
-            LLVMPositionBuilder(self.raw(), block, LLVMGetFirstInstruction(block));
-            LLVMSetCurrentDebugLocation2(self.raw(), location);
+        self.move_to_end_of(header);
+        let mut phis = Vec::new();
+        for &value in initial {
+            let phi = self.empty_phi(value.ty());
+            phi.add_incoming(value, head);
+            phis.push(phi);
         }
+        let (next, again) = body(&phis);
+        assert!(next.len() >= phis.len(), "the loop's body gives too few values");
+        let latch = self.insert_block();
+        for (phi, &value) in phis.iter().zip(&next) {
+            phi.add_incoming(value, latch);
+        }
+        self.branch_if(again, header, exit);
+
+        self.move_to_start_of(exit);
+        next
     }
 
-    fn phi(&self, value: Value<'c>, from: LLVMBasicBlockRef) -> Value<'c> {
-        add_incoming(Value::wrap(unsafe { LLVMBuildPhi(self.raw(), value.ty().0, UNNAMED) }), value, from)
+    /// Returns both halves of the current block. The builder is left at the end of the first, which has no
+    /// terminator.
+    fn split_at_insertion_point(&self) -> (Block<'c>, Block<'c>) {
+        let head = self.insert_block();
+        // The C API cannot say which instruction a builder is before, so a temporary one marks the place.
+        let marker = c_api::LLVMBuildUnreachable(self.handle());
+        let tail = marker.split_off();
+        marker.0.erase();
+        self.move_to_end_of(head);
+        (head, tail)
     }
-}
-
-fn add_incoming<'c>(phi: Value<'c>, mut value: Value<'c>, mut from: LLVMBasicBlockRef) -> Value<'c> {
-    unsafe { LLVMAddIncoming(phi.0, &mut value.0, &mut from, 1) };
-    phi
 }

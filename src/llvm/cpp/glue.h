@@ -2,9 +2,17 @@
 #pragma once
 
 #include <llvm-c/Core.h>
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/Twine.h>
 #include <llvm/Config/llvm-config.h>
 #include <llvm/IR/Metadata.h>
+
+// The twin of `ffi::Slice`.
+template <typename T> struct Slice {
+  const T *Data;
+  size_t Size;
+  llvm::ArrayRef<T> items() const { return {Data, Size}; }
+};
 
 // The twin of `ffi::Bytes`.
 struct Bytes {
@@ -16,12 +24,13 @@ struct Bytes {
 
 inline Bytes toBytes(llvm::StringRef Text) { return {Text.data(), Text.size()}; }
 
-// As a value, a node with one constant operand turns into that operand.
+// The node behind a `handle::MdNode`. Wrapping a node with one constant operand as a value leaves only that operand,
+// so such a node is made again.
 inline llvm::MDNode *toNode(LLVMValueRef Wrapped) {
   auto *Value = llvm::unwrap<llvm::MetadataAsValue>(Wrapped);
   auto *Node = llvm::dyn_cast<llvm::MDNode>(Value->getMetadata());
   return Node ? Node : llvm::MDNode::get(Value->getContext(), Value->getMetadata());
 }
 
-// A string for Rust to own, through `ffi::take_message`.
+// A string for Rust to own, through `ffi::Message`.
 inline char *toMessage(const llvm::Twine &Text) { return LLVMCreateMessage(Text.str().c_str()); }

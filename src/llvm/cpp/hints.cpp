@@ -13,8 +13,8 @@ using namespace llvm;
 
 extern "C" {
 
-void ocl_append_to_compiler_used(LLVMModuleRef M, LLVMValueRef *Symbols, size_t Count) {
-  appendToCompilerUsed(*unwrap(M), ArrayRef(reinterpret_cast<GlobalValue **>(Symbols), Count));
+void ocl_append_to_compiler_used(LLVMModuleRef M, Slice<GlobalValue *> Symbols) {
+  appendToCompilerUsed(*unwrap(M), Symbols.items());
 }
 
 unsigned ocl_vector_register_bits(LLVMTargetMachineRef Machine, LLVMValueRef F) {

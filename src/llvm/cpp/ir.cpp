@@ -1,13 +1,11 @@
-// Queries and edits of IR, and diagnostics.
+// Queries and edits of IR.
 #include "glue.h"
 
 #include <llvm/ADT/TypeSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
-#include <llvm/IR/DiagnosticInfo.h>
-#include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/ModRef.h>
 #include <llvm/Transforms/IPO/FunctionImport.h>
@@ -20,43 +18,9 @@
 
 using namespace llvm;
 
-namespace {
-struct PlainDiagnostic : DiagnosticInfo {
-  StringRef Text;
-  PlainDiagnostic(DiagnosticSeverity Severity, StringRef Text) : DiagnosticInfo(kind(), Severity), Text(Text) {}
-  void print(DiagnosticPrinter &Printer) const override { Printer << Text; }
-  static int kind() {
-    static const int Kind = getNextAvailablePluginDiagnosticKind();
-    return Kind;
-  }
-};
-} // namespace
-
 extern "C" {
 
-void ocl_diagnose(LLVMContextRef C, bool IsError, Bytes Text, LLVMValueRef InFunction, LLVMMetadataRef At) {
-  DiagnosticSeverity Severity = IsError ? DS_Error : DS_Warning;
-  if (!At)
-    return unwrap(C)->diagnose(PlainDiagnostic(Severity, Text));
-  // The one kind with free text that clang shows at its place in the source.
-  DebugLoc Location(unwrap<DILocation>(At));
-  unwrap(C)->diagnose(DiagnosticInfoUnsupported(*unwrap<Function>(InFunction), Text.text(), Location, Severity));
-}
-
-bool ocl_remarks_wanted(LLVMContextRef C, const char *Pass) {
-  return unwrap(C)->getLLVMRemarkStreamer() || unwrap(C)->getDiagHandlerPtr()->isAnyRemarkEnabled(Pass);
-}
-
-void ocl_remark(const char *Pass, bool Missed, Bytes Text, LLVMValueRef Where) {
-  Instruction *At = unwrap<Instruction>(Where);
-  if (Missed)
-    At->getContext().diagnose(OptimizationRemarkMissed(Pass, "Left", At) << Text.text());
-  else
-    At->getContext().diagnose(OptimizationRemark(Pass, "Replaced", At) << Text.text());
-}
-
-char *ocl_demangle(Bytes Name) { return toMessage(demangle(Name.text().str())); }
-
+// The twin of `ffi::TripleParts`.
 struct TripleParts {
   Bytes Architecture, System;
 };
@@ -75,10 +39,31 @@ void ocl_erase_symbol(LLVMValueRef Symbol) {
   unwrap<GlobalValue>(Symbol)->eraseFromParent();
 }
 
-void ocl_erase_all_symbols(LLVMModuleRef M) {
-  unwrap(M)->dropAllReferences();
-  while (!unwrap(M)->global_values().empty())
-    ocl_erase_symbol(wrap(&*unwrap(M)->global_values().begin()));
+static void replaceUsesWithPoison(Value &V) {
+  if (!V.use_empty())
+    V.replaceAllUsesWith(PoisonValue::get(V.getType()));
+}
+
+// The module may be half built. A value may then be used from another function, from another module or by a detached
+// instruction, and none of those may be left pointing to freed memory.
+void ocl_erase_all_symbols(LLVMModuleRef Wrapped) {
+  Module &M = *unwrap(Wrapped);
+  for (Function &F : M)
+    for (Instruction &I : instructions(F))
+      I.dropAllReferences();
+  for (Function &F : M) {
+    for (Argument &Parameter : F.args())
+      replaceUsesWithPoison(Parameter);
+    for (Instruction &I : instructions(F))
+      replaceUsesWithPoison(I);
+  }
+  M.dropAllReferences();
+  while (!M.global_values().empty()) {
+    GlobalValue &Symbol = *M.global_values().begin();
+    Symbol.removeDeadConstantUsers();
+    replaceUsesWithPoison(Symbol);
+    Symbol.eraseFromParent();
+  }
 }
 
 void ocl_make_external(LLVMValueRef Symbol) {
@@ -88,37 +73,43 @@ void ocl_make_external(LLVMValueRef Symbol) {
 
 LLVMValueRef ocl_undefine(LLVMValueRef Symbol) {
   GlobalValue *Definition = unwrap<GlobalValue>(Symbol);
-  std::string Name = Definition->getName().str();
-  Module *M = Definition->getParent();
-  if (!convertToDeclaration(*Definition))
-    ocl_erase_symbol(Symbol);
-  return wrap(M->getNamedValue(Name));
+  if (convertToDeclaration(*Definition))
+    return Symbol;
+  // An alias or ifunc has given its name and uses to a new declaration, at the end of the module.
+  Module &M = *Definition->getParent();
+  bool IsFunction = Definition->getValueType()->isFunctionTy();
+  ocl_erase_symbol(Symbol);
+  return IsFunction ? wrap(&*std::prev(M.end())) : wrap(&*std::prev(M.global_end()));
 }
 
 LLVMValueRef ocl_aliased_object(LLVMValueRef Symbol) { return wrap(unwrap<GlobalValue>(Symbol)->getAliaseeObject()); }
 
-void ocl_move_function_to_end(LLVMValueRef Function_) {
-  Function *F = unwrap<Function>(Function_);
+void ocl_move_function_to_end(LLVMValueRef Moved) {
+  Function *F = unwrap<Function>(Moved);
   auto &Functions = F->getParent()->getFunctionList();
   Functions.splice(Functions.end(), Functions, F->getIterator());
 }
 
-void ocl_set_named_metadata(LLVMModuleRef M, Bytes Name, LLVMValueRef *Nodes, size_t Count) {
+void ocl_set_named_metadata(LLVMModuleRef M, Bytes Name, Slice<LLVMValueRef> Nodes) {
   NamedMDNode *List = unwrap(M)->getOrInsertNamedMetadata(Name);
   List->clearOperands();
-  for (LLVMValueRef Node : ArrayRef(Nodes, Count))
+  for (LLVMValueRef Node : Nodes.items())
     List->addOperand(toNode(Node));
-  if (Count == 0)
+  if (Nodes.Size == 0)
     List->eraseFromParent();
 }
 
-Bytes ocl_subprogram_name(LLVMValueRef F) {
+bool ocl_subprogram_name(LLVMValueRef F, Bytes *Name) {
   DISubprogram *Subprogram = unwrap<Function>(F)->getSubprogram();
-  return toBytes(Subprogram ? Subprogram->getName() : "");
+  if (Subprogram)
+    *Name = toBytes(Subprogram->getName());
+  return Subprogram != nullptr;
 }
 
 void ocl_copy_subprogram(LLVMValueRef From, LLVMValueRef To) {
   DISubprogram *Model = unwrap<Function>(From)->getSubprogram();
+  if (!Model)
+    return;
   Function *F = unwrap<Function>(To);
   F->setSubprogram(DISubprogram::getDistinct(F->getContext(), Model->getScope(), Model->getName(), F->getName(),
                                              Model->getFile(), Model->getLine(), Model->getType(),
@@ -170,25 +161,35 @@ bool ocl_is_ordered_access(LLVMValueRef V) {
           .Default([](Value *) { return AtomicOrdering::NotAtomic; }));
 }
 
-static MemoryEffects effectsOf(LLVMValueRef FunctionOrCall) {
-  auto *F = dyn_cast<Function>(unwrap(FunctionOrCall));
-  return F ? F->getMemoryEffects() : unwrap<CallBase>(FunctionOrCall)->getMemoryEffects();
+bool ocl_is_flag_attribute(unsigned Kind) {
+  return Kind < Attribute::EndAttrKinds && Attribute::isEnumAttrKind(static_cast<Attribute::AttrKind>(Kind));
 }
 
-bool ocl_may_read(LLVMValueRef FunctionOrCall) { return !effectsOf(FunctionOrCall).onlyWritesMemory(); }
+static MemoryEffects effectsOf(Value *V) {
+  if (auto *F = dyn_cast<Function>(V))
+    return F->getMemoryEffects();
+  if (auto *Call = dyn_cast<CallBase>(V))
+    return Call->getMemoryEffects();
+  return MemoryEffects::unknown();
+}
 
-bool ocl_may_write(LLVMValueRef FunctionOrCall) { return !effectsOf(FunctionOrCall).onlyReadsMemory(); }
+bool ocl_may_read(LLVMValueRef V) { return !effectsOf(unwrap(V)).onlyWritesMemory(); }
 
-void ocl_set_memory_effects(LLVMValueRef FunctionOrCall, bool Reads, bool Writes) {
+bool ocl_may_write(LLVMValueRef V) { return !effectsOf(unwrap(V)).onlyReadsMemory(); }
+
+void ocl_set_memory_effects(LLVMValueRef V, bool Reads, bool Writes) {
   ModRefInfo None = ModRefInfo::NoModRef;
   MemoryEffects Effects((Reads ? ModRefInfo::Ref : None) | (Writes ? ModRefInfo::Mod : None));
-  if (auto *F = dyn_cast<Function>(unwrap(FunctionOrCall)))
+  if (auto *F = dyn_cast<Function>(unwrap(V)))
     F->setMemoryEffects(Effects);
-  else
-    unwrap<CallBase>(FunctionOrCall)->setMemoryEffects(Effects);
+  else if (auto *Call = dyn_cast<CallBase>(unwrap(V)))
+    Call->setMemoryEffects(Effects);
 }
 
-LLVMValueRef ocl_invoke_to_call(LLVMValueRef Invoke) { return wrap(changeToCall(unwrap<InvokeInst>(Invoke))); }
+LLVMValueRef ocl_without_unwinding(LLVMValueRef Call) {
+  auto *Invoke = dyn_cast<InvokeInst>(unwrap(Call));
+  return Invoke ? wrap(changeToCall(Invoke)) : Call;
+}
 
 LLVMBasicBlockRef ocl_split_block(LLVMValueRef Before) {
   Instruction *At = unwrap<Instruction>(Before);

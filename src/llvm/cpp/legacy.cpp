@@ -31,20 +31,21 @@ bool ocl_upgrade_structors(LLVMValueRef List) {
   return true;
 }
 
-// In each phi of `Block`, one entry for `From[I]` becomes an entry for `To[I]`.
-void ocl_reroute_phis(LLVMBasicBlockRef Block, LLVMBasicBlockRef *From, LLVMBasicBlockRef *To, size_t Count) {
+// In each phi of `Block`, one entry for each block of `From` becomes an entry for its partner in `To`.
+void ocl_reroute_phis(LLVMBasicBlockRef Block, Slice<BasicBlock *> From, Slice<BasicBlock *> To) {
   for (PHINode &Phi : unwrap(Block)->phis()) {
     DenseMap<BasicBlock *, unsigned> Entries;
     for (unsigned Entry = 0; Entry < Phi.getNumIncomingValues(); ++Entry)
       Entries[Phi.getIncomingBlock(Entry)] = Entry;
-    for (size_t I = 0; I < Count; ++I)
-      if (auto Found = Entries.find(unwrap(From[I])); Found != Entries.end())
-        Phi.setIncomingBlock(Found->second, unwrap(To[I]));
+    for (auto [Old, New] : zip(From.items(), To.items()))
+      if (auto Found = Entries.find(Old); Found != Entries.end())
+        Phi.setIncomingBlock(Found->second, New);
   }
 }
 
-void ocl_add_attachment(LLVMValueRef Object, Bytes Kind, LLVMValueRef Node) {
-  unwrap<GlobalObject>(Object)->addMetadata(Kind, *toNode(Node));
+void ocl_add_attachment(LLVMValueRef Symbol, Bytes Kind, LLVMValueRef Node) {
+  if (auto *Object = dyn_cast<GlobalObject>(unwrap(Symbol)))
+    Object->addMetadata(Kind, *toNode(Node));
 }
 
 void ocl_copy_function_properties(LLVMValueRef From, LLVMValueRef To) {
@@ -57,7 +58,7 @@ void ocl_clear_parameter_attributes(LLVMValueRef FunctionOrCall, unsigned Index)
   };
   if (auto *F = dyn_cast<Function>(unwrap(FunctionOrCall)))
     Clear(F);
-  else
-    Clear(unwrap<CallBase>(FunctionOrCall));
+  else if (auto *Call = dyn_cast<CallBase>(unwrap(FunctionOrCall)))
+    Clear(Call);
 }
 }

@@ -18,7 +18,10 @@ void ocl_masked_scatter(LLVMBuilderRef B, LLVMValueRef Data, LLVMValueRef Pointe
   unwrap(B)->CreateMaskedScatter(unwrap(Data), unwrap(Pointers), Align(Alignment), unwrap(Mask));
 }
 
-void ocl_lifetime_start(LLVMBuilderRef B, LLVMValueRef Slot) { unwrap(B)->CreateLifetimeStart(unwrap(Slot)); }
-
-void ocl_lifetime_end(LLVMBuilderRef B, LLVMValueRef Slot) { unwrap(B)->CreateLifetimeEnd(unwrap(Slot)); }
+void ocl_lifetime_marker(LLVMBuilderRef B, LLVMValueRef Slot, bool IsStart) {
+  if (IsStart)
+    unwrap(B)->CreateLifetimeStart(unwrap(Slot));
+  else
+    unwrap(B)->CreateLifetimeEnd(unwrap(Slot));
+}
 }

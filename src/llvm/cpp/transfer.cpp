@@ -14,20 +14,26 @@
 
 using namespace llvm;
 
+// The twin of `ffi::ReadOutcome`.
+struct ReadOutcome {
+  LLVMModuleRef Module;
+  char *Failure;
+};
+
 namespace {
 char *toMessage(Error Failure) { return Failure ? ::toMessage(toString(std::move(Failure))) : nullptr; }
 
-char *handOver(Expected<std::unique_ptr<Module>> Read, LLVMModuleRef *Out) {
-  if (Read)
-    *Out = wrap(Read->release());
-  return toMessage(Read.takeError());
+ReadOutcome handOver(Expected<std::unique_ptr<Module>> Read) {
+  if (!Read)
+    return {nullptr, toMessage(Read.takeError())};
+  return {wrap(Read->release()), nullptr};
 }
 
 // Copies into `To`. A symbol with no counterpart there, which only metadata can name, becomes poison.
 struct Copier final : ValueMaterializer {
-  Module &To;
+  Module &From, &To;
   ValueToValueMapTy Map;
-  explicit Copier(Module &To) : To(To) {}
+  Copier(Module &From, Module &To) : From(From), To(To) {}
 
   Value *materialize(Value *V) override { return isa<GlobalValue>(V) ? PoisonValue::get(V->getType()) : nullptr; }
   Constant *map(const Constant *C) { return MapValue(C, Map, RF_None, nullptr, this); }
@@ -45,21 +51,24 @@ struct Copier final : ValueMaterializer {
 
 extern "C" {
 
-// `Data` must outlive a lazily read module.
-char *ocl_read_bitcode(LLVMContextRef C, Bytes Data, Bytes Name, bool Lazily, LLVMModuleRef *Out) {
-  MemoryBufferRef Buffer(Data, Name);
-  return handOver(Lazily ? getLazyBitcodeModule(Buffer, *unwrap(C)) : parseBitcodeFile(Buffer, *unwrap(C)), Out);
+ReadOutcome ocl_read_bitcode(LLVMContextRef C, Bytes Data, Bytes Name) {
+  return handOver(parseBitcodeFile(MemoryBufferRef(Data, Name), *unwrap(C)));
+}
+
+// `Data` must outlive the module.
+ReadOutcome ocl_read_bitcode_lazily(LLVMContextRef C, Bytes Data, Bytes Name) {
+  return handOver(getLazyBitcodeModule(MemoryBufferRef(Data, Name), *unwrap(C)));
 }
 
 // Unlike the C API's parser, this one does not abort on an invalid module that has debug info.
-char *ocl_read_text(LLVMContextRef C, Bytes Text, Bytes Name, LLVMModuleRef *Out) {
+ReadOutcome ocl_read_text(LLVMContextRef C, Bytes Text, Bytes Name) {
   SourceMgr Sources;
   unsigned Id = Sources.AddNewSourceBuffer(MemoryBuffer::getMemBufferCopy(Text, Name.text()), SMLoc());
   auto M = std::make_unique<Module>(Name, *unwrap(C));
   SMDiagnostic Fault;
   if (LLParser(Sources.getMemoryBuffer(Id)->getBuffer(), Sources, Fault, M.get(), nullptr, *unwrap(C)).Run(false))
-    return ::toMessage("line " + Twine(Fault.getLineNo()) + ": " + Fault.getMessage());
-  return handOver(std::move(M), Out);
+    return {nullptr, ::toMessage("line " + Twine(Fault.getLineNo()) + ": " + Fault.getMessage())};
+  return handOver(std::move(M));
 }
 
 char *ocl_materialize(LLVMValueRef Symbol) { return toMessage(unwrap<GlobalValue>(Symbol)->materialize()); }
@@ -80,7 +89,7 @@ Copier *ocl_copier_new(LLVMModuleRef From, LLVMModuleRef To) {
 #if LLVM_VERSION_MAJOR >= 19 && LLVM_VERSION_MAJOR <= 20
   unwrap(To)->setIsNewDbgInfoFormat(unwrap(From)->IsNewDbgInfoFormat);
 #endif
-  auto *Self = new Copier(*unwrap(To));
+  auto *Self = new Copier(*unwrap(From), *unwrap(To));
   for (DICompileUnit *Unit : unwrap(From)->debug_compile_units())
     Self->forgetListsOf(*Unit);
   return Self;
@@ -124,9 +133,16 @@ LLVMValueRef ocl_copier_declare(Copier *Self, LLVMValueRef Symbol, bool SameKind
   return wrap(To);
 }
 
-// Gives the counterpart of a symbol its body, initializer or target, with all its properties.
-void ocl_copier_define(Copier *Self, LLVMValueRef Symbol) {
-  GlobalValue *From = unwrap<GlobalValue>(Symbol), *To = cast<GlobalValue>(Self->Map[From]);
+// Gives the counterpart of a symbol its body, initializer or target, with all its properties. Returns false if
+// there is no counterpart of the same kind, or if the body is still to be read.
+bool ocl_copier_define(Copier *Self, LLVMValueRef Symbol) {
+  GlobalValue *From = unwrap<GlobalValue>(Symbol);
+  Value *Counterpart = Self->Map.lookup(From);
+  if (!Counterpart || Counterpart->getValueID() != From->getValueID() || From->isMaterializable())
+    return false;
+  if (From->isDeclaration())
+    return true;
+  auto *To = cast<GlobalValue>(Counterpart);
   if (auto *F = dyn_cast<Function>(From)) {
     for (Argument &Parameter : F->args()) {
       Argument *Copy = cast<Function>(To)->getArg(Parameter.getArgNo());
@@ -151,14 +167,15 @@ void ocl_copier_define(Copier *Self, LLVMValueRef Symbol) {
     Object->setComdat(Self->To.getOrInsertComdat(From->getComdat()->getName()));
     Object->getComdat()->setSelectionKind(From->getComdat()->getSelectionKind());
   }
+  return true;
 }
 
-void ocl_copier_list(Copier *Self, LLVMValueRef List, LLVMValueRef *Entries, size_t Count) {
+void ocl_copier_list(Copier *Self, LLVMValueRef List, Slice<LLVMValueRef> Entries) {
   SmallVector<Constant *> Copies;
-  for (LLVMValueRef Entry : ArrayRef(Entries, Count))
+  for (LLVMValueRef Entry : Entries.items())
     Copies.push_back(Self->map(unwrap<Constant>(Entry)));
   auto *From = unwrap<GlobalVariable>(List);
-  auto *Ty = ArrayType::get(From->getValueType()->getArrayElementType(), Count);
+  auto *Ty = ArrayType::get(From->getValueType()->getArrayElementType(), Copies.size());
   auto *To = new GlobalVariable(Self->To, Ty, From->isConstant(), From->getLinkage(), ConstantArray::get(Ty, Copies),
                                 From->getName(), nullptr, From->getThreadLocalMode(), From->getAddressSpace());
   To->copyAttributesFrom(From);
@@ -170,8 +187,8 @@ LLVMValueRef ocl_copier_metadata(Copier *Self, LLVMValueRef Node) {
 }
 
 // Lists the compile units of the copied code, each with its copied variables.
-void ocl_copier_finish(Copier *Self, LLVMModuleRef From) {
-  for (DICompileUnit *Unit : unwrap(From)->debug_compile_units()) {
+void ocl_copier_finish(Copier *Self) {
+  for (DICompileUnit *Unit : Self->From.debug_compile_units()) {
     SmallVector<Metadata *> Variables;
     if (!Self->To.global_empty())
       for (DIGlobalVariableExpression *Variable : Unit->getGlobalVariables())

@@ -4,6 +4,7 @@ use inkwell::llvm_sys::LLVMTypeKind::{LLVMArrayTypeKind, LLVMStructTypeKind};
 use inkwell::llvm_sys::core::*;
 
 use crate::llvm::ir::builder::UNNAMED;
+use crate::llvm::ir::check::assert_valid;
 use crate::llvm::{Builder, Type, Value};
 
 impl<'c> Type<'c> {
@@ -26,16 +27,30 @@ impl<'c> Type<'c> {
             None => Vec::new(),
         }
     }
+
+    fn field(self, index: u32) -> Option<Self> {
+        match self.array_length() {
+            Some(length) => (index < length).then(|| self.parts()[0]),
+            None => self.fields().get(index as usize).copied(),
+        }
+    }
 }
 
 impl<'c> Builder<'c> {
+    pub fn extract_field(&self, aggregate: Value<'c>, index: u32) -> Value<'c> {
+        let ty = aggregate.ty();
+        assert_valid(ty.field(index).is_some(), format_args!("extractvalue {index}"), &[ty]);
+        // SAFETY: the aggregate has such a field.
+        Value::wrap(unsafe { LLVMBuildExtractValue(self.raw(), aggregate.0, index, UNNAMED) })
+    }
+
     pub fn insert_field(&self, aggregate: Value<'c>, field: Value<'c>, index: u32) -> Value<'c> {
         let ty = aggregate.ty();
-        let expected = match ty.array_length() {
-            Some(length) => (index < length).then(|| ty.parts()[0]),
-            None => ty.fields().get(index as usize).copied(),
-        };
-        assert!(expected == Some(field.ty()), "inserting {} into {ty}", field.ty());
+        assert_valid(
+            ty.field(index) == Some(field.ty()),
+            format_args!("insertvalue {index}"),
+            &[ty, field.ty()],
+        );
         // SAFETY: the aggregate has such a field.
         Value::wrap(unsafe { LLVMBuildInsertValue(self.raw(), aggregate.0, field.0, index, UNNAMED) })
     }

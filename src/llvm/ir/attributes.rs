@@ -1,8 +1,6 @@
 //! The attributes of functions and calls.
 
 use inkwell::attributes::{Attribute, AttributeLoc};
-use inkwell::llvm_sys::LLVMAttributeFunctionIndex;
-use inkwell::llvm_sys::core::*;
 
 use crate::llvm::{Call, Function, Value, ffi};
 
@@ -16,9 +14,9 @@ pub enum Memory {
 
 impl Memory {
     fn of(function_or_call: Value) -> Self {
-        if unsafe { ffi::ocl_may_write(function_or_call.0) } {
+        if ffi::ocl_may_write(function_or_call) {
             Self::ReadWrite
-        } else if unsafe { ffi::ocl_may_read(function_or_call.0) } {
+        } else if ffi::ocl_may_read(function_or_call) {
             Self::Read
         } else {
             Self::None
@@ -26,9 +24,8 @@ impl Memory {
     }
 
     fn give_to(self, function_or_call: Value) {
-        unsafe {
-            ffi::ocl_set_memory_effects(function_or_call.0, self != Self::None, self == Self::ReadWrite)
-        }
+        let (reads, writes) = (self != Self::None, self == Self::ReadWrite);
+        ffi::ocl_set_memory_effects(function_or_call, reads, writes);
     }
 }
 
@@ -63,7 +60,7 @@ impl Effects {
 pub struct AttributeKind(pub(in crate::llvm) u32);
 
 impl AttributeKind {
-    /// Searches all the names.
+    /// Compares `name` with each name in turn, so keep the result for use in a loop.
     pub fn named(name: &str) -> Self {
         let kind = Attribute::get_named_enum_kind_id(name);
         assert!(kind != 0, "this LLVM has no attribute {name}");
@@ -73,7 +70,9 @@ impl AttributeKind {
 
 /// The attribute `name`, which takes no argument.
 fn flag(holder: Value, name: &str) -> Attribute {
-    holder.ty().context().create_enum_attribute(AttributeKind::named(name).0, 0)
+    let kind = AttributeKind::named(name).0;
+    assert!(ffi::ocl_is_flag_attribute(kind), "the attribute {name} takes an argument");
+    holder.ty().context().create_enum_attribute(kind, 0)
 }
 
 /// The attributes that decide which instructions a function may use, and how it takes vectors.
@@ -92,7 +91,7 @@ impl Function<'_> {
         TARGET_ATTRIBUTES.into_iter().filter_map(|key| Some((key, self.string_attribute(key)?))).collect()
     }
 
-    /// Has this function compiled for the processor that `model` is.
+    /// Gives this function the processor and features of `model`.
     pub fn inherit_target_from(self, model: Function) {
         self.set_target_attributes(&model.target_attributes());
     }
@@ -101,7 +100,9 @@ impl Function<'_> {
         for key in TARGET_ATTRIBUTES {
             self.inkwell().remove_string_attribute(AttributeLoc::Function, key);
         }
-        attributes.iter().for_each(|(key, value)| self.set_string_attribute(key, value));
+        for (key, value) in attributes {
+            self.set_string_attribute(key, value);
+        }
     }
 
     pub fn memory(self) -> Memory {
@@ -145,7 +146,7 @@ impl Function<'_> {
         self.inkwell().remove_enum_attribute(AttributeLoc::Param(index), kind.0);
     }
 
-    /// Whether a call meant for `other` passes what this function expects, and promises no less.
+    /// Whether both have the same type, calling convention and parameter attributes.
     pub fn has_interface_of(self, other: Self) -> bool {
         let attributes = |function: Self, index| function.inkwell().attributes(AttributeLoc::Param(index));
         self.value_type() == other.value_type()
@@ -156,7 +157,7 @@ impl Function<'_> {
 }
 
 impl Call<'_> {
-    /// What both the call and its callee allow.
+    /// The intersection of the memory effects of the call and of its callee.
     pub fn memory(self) -> Memory {
         Memory::of(self.0)
     }
@@ -167,38 +168,32 @@ impl Call<'_> {
 
     /// Whether the call itself has the attribute, whatever its callee has.
     pub fn has_flag(self, name: &str) -> bool {
-        let kind = AttributeKind::named(name).0;
-        !unsafe { LLVMGetCallSiteEnumAttribute(self.0.0, LLVMAttributeFunctionIndex, kind) }.is_null()
+        self.call_site().get_enum_attribute(AttributeLoc::Function, AttributeKind::named(name).0).is_some()
     }
 
     pub fn has_string_attribute(self, key: &str) -> bool {
-        let (key, length) = (key.as_ptr().cast(), key.len() as u32);
-        !unsafe { LLVMGetCallSiteStringAttribute(self.0.0, LLVMAttributeFunctionIndex, key, length) }
-            .is_null()
+        self.call_site().get_string_attribute(AttributeLoc::Function, key).is_some()
     }
 
     pub fn add_string_attribute(self, key: &str, value: &str) {
         let attribute = self.ty().context().create_string_attribute(key, value);
-        unsafe { LLVMAddCallSiteAttribute(self.0.0, LLVMAttributeFunctionIndex, attribute.as_mut_ptr()) }
+        self.call_site().add_attribute(AttributeLoc::Function, attribute);
     }
 
     pub fn add_flag(self, name: &str) {
-        unsafe {
-            LLVMAddCallSiteAttribute(self.0.0, LLVMAttributeFunctionIndex, flag(self.0, name).as_mut_ptr())
-        }
+        self.call_site().add_attribute(AttributeLoc::Function, flag(self.0, name));
     }
 
     /// Returns whether it was there.
     pub fn remove_flag(self, name: &str) -> bool {
         let was_there = self.has_flag(name);
-        let kind = AttributeKind::named(name).0;
-        unsafe { LLVMRemoveCallSiteEnumAttribute(self.0.0, LLVMAttributeFunctionIndex, kind) };
+        self.call_site().remove_enum_attribute(AttributeLoc::Function, AttributeKind::named(name).0);
         was_there
     }
 
     /// Whether the call or its callee gives argument `index` the attribute.
     pub fn has_argument_attribute(self, index: u32, kind: AttributeKind) -> bool {
-        !unsafe { LLVMGetCallSiteEnumAttribute(self.0.0, index + 1, kind.0) }.is_null()
+        self.call_site().get_enum_attribute(AttributeLoc::Param(index), kind.0).is_some()
             || self.target().is_some_and(|callee| callee.has_parameter_attribute(index, kind))
     }
 }

@@ -1,5 +1,6 @@
 //! Emits instructions. Scalars and vectors take the same calls, and constant operands fold.
 
+use std::cmp::Ordering;
 use std::ffi::c_char;
 
 use inkwell::attributes::AttributeLoc;
@@ -10,8 +11,12 @@ use inkwell::llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 use inkwell::llvm_sys::prelude::*;
 use inkwell::{FloatPredicate, IntPredicate};
 
+use super::check::assert_valid;
+use super::intrinsic::Intrinsic;
+use crate::llvm::handle::BuilderHandle;
 use crate::llvm::{
-    Architecture, Call, Family, Function, ModuleExt, ModuleRef, Symbol, Target, Type, Value, ffi,
+    Architecture, Block, Call, Family, Function, ModuleExt, ModuleRef, Symbol, Target, Type, Value, c_api,
+    ffi,
 };
 
 pub(in crate::llvm) const UNNAMED: *const c_char = c"".as_ptr();
@@ -45,13 +50,15 @@ impl FastMath {
     }
 }
 
+/// It always has an insertion point. Its methods assert that their operands are valid.
 pub struct Builder<'c> {
     inner: inkwell::builder::Builder<'c>,
     context: ContextRef<'c>,
 }
 
 impl<'c> Builder<'c> {
-    fn new(context: ContextRef<'c>) -> Self {
+    /// The caller gives it an insertion point before any other use.
+    pub(super) fn new(context: ContextRef<'c>) -> Self {
         Self { inner: context.create_builder(), context }
     }
 
@@ -59,6 +66,7 @@ impl<'c> Builder<'c> {
     pub fn before(instruction: Value<'c>) -> Self {
         assert!(instruction.is(LLVMIsAInstruction), "inserting before a value that is no instruction");
         let builder = Self::new(instruction.ty().context());
+        // SAFETY: this is an instruction, and its location is a `DILocation` or null.
         unsafe {
             LLVMPositionBuilderBefore(builder.raw(), instruction.0);
             LLVMSetCurrentDebugLocation2(builder.raw(), LLVMInstructionGetDebugLoc(instruction.0));
@@ -68,6 +76,7 @@ impl<'c> Builder<'c> {
 
     /// Starts the body of a function that has none.
     pub fn in_new_body(function: Function<'c>) -> Self {
+        assert!(function.blocks().next().is_none(), "{} has a body already", function.name());
         let builder = Self::new(function.ty().context());
         builder.inner.position_at_end(builder.context.append_basic_block(function.inkwell(), ""));
         builder
@@ -77,12 +86,36 @@ impl<'c> Builder<'c> {
         self.inner.as_mut_ptr()
     }
 
+    pub(in crate::llvm) fn handle(&self) -> BuilderHandle<'c> {
+        BuilderHandle::of(&self.inner)
+    }
+
+    pub(in crate::llvm) fn insert_block(&self) -> Block<'c> {
+        c_api::LLVMGetInsertBlock(self.handle()).get().expect("a builder has an insertion point")
+    }
+
+    /// Keeps the debug location.
+    pub fn move_to_end_of(&self, block: Block<'c>) {
+        c_api::LLVMPositionBuilderAtEnd(self.handle(), block);
+    }
+
+    /// Keeps the debug location.
+    pub(in crate::llvm) fn move_to_start_of(&self, block: Block<'c>) {
+        // SAFETY: the instruction is in `block`, or is null for the end of an empty one. The location is the
+        // builder's own.
+        unsafe {
+            let location = LLVMGetCurrentDebugLocation2(self.raw());
+            LLVMPositionBuilder(self.raw(), block.0, c_api::LLVMGetFirstInstruction(block));
+            LLVMSetCurrentDebugLocation2(self.raw(), location);
+        }
+    }
+
     pub fn context(&self) -> ContextRef<'c> {
         self.context
     }
 
     pub fn function(&self) -> Function<'c> {
-        Function(Symbol(Value::wrap(unsafe { LLVMGetBasicBlockParent(LLVMGetInsertBlock(self.raw())) })))
+        c_api::LLVMGetBasicBlockParent(self.insert_block())
     }
 
     /// The module that is being added to.
@@ -98,13 +131,13 @@ impl<'c> Builder<'c> {
         self.architecture().family()
     }
 
-    /// Makes fast-math flags the only licence to reorder this function's operations. Before LLVM 22,
-    /// an attribute lets back ends reorder them all.
+    /// Removes the function's `unsafe-fp-math`. Before LLVM 22, that attribute lets back ends reorder any
+    /// floating-point operation, whatever its fast-math flags.
     pub fn forbid_reordering(&self) {
         self.function().inkwell().remove_string_attribute(AttributeLoc::Function, "unsafe-fp-math");
     }
 
-    /// Gives a value of this builder's context the lifetime of that context.
+    /// Gives a value of this builder's context the lifetime of that context, which the assertion shows to be its own.
     pub fn adopt(&self, value: Value) -> Value<'c> {
         assert!(value.ty().context().raw() == self.context.raw(), "a value of another context");
         Value::wrap(value.0)
@@ -120,39 +153,67 @@ impl<'c> Builder<'c> {
 
     /// Sets the flags of the floating-point operations that follow.
     pub fn set_fast_math(&self, flags: FastMath) {
-        unsafe { ffi::ocl_set_builder_fast_math(self.raw(), flags.0) }
+        ffi::ocl_set_builder_fast_math(self.handle(), flags.0);
     }
 
     pub fn binary(&self, operation: Opcode, left: Value<'c>, right: Value<'c>) -> Value<'c> {
-        assert_same_type(left, right);
+        use Opcode::*;
+        let ty = left.ty();
+        let takes_type = match operation {
+            LLVMAdd | LLVMSub | LLVMMul | LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem => ty.is_int(),
+            LLVMShl | LLVMLShr | LLVMAShr | LLVMAnd | LLVMOr | LLVMXor => ty.is_int(),
+            LLVMFAdd | LLVMFSub | LLVMFMul | LLVMFDiv | LLVMFRem => ty.is_any_float(),
+            _ => false,
+        };
+        assert_valid(takes_type && right.ty() == ty, format_args!("{operation:?}"), &[ty, right.ty()]);
+        // SAFETY: the opcode is a binary operator's, and both operands have one type that it takes.
         Value::wrap(unsafe { LLVMBuildBinOp(self.raw(), operation, left.0, right.0, UNNAMED) })
     }
 
     pub fn fneg(&self, value: Value<'c>) -> Value<'c> {
+        assert_valid(value.ty().is_any_float(), "fneg", &[value.ty()]);
+        // SAFETY: the operand is floating-point.
         Value::wrap(unsafe { LLVMBuildFNeg(self.raw(), value.0, UNNAMED) })
     }
 
     pub fn freeze(&self, value: Value<'c>) -> Value<'c> {
+        assert_valid(value.ty().is_data(), "freeze", &[value.ty()]);
+        // SAFETY: the operand is data.
         Value::wrap(unsafe { LLVMBuildFreeze(self.raw(), value.0, UNNAMED) })
     }
 
     pub fn icmp(&self, predicate: IntPredicate, left: Value<'c>, right: Value<'c>) -> Value<'c> {
-        assert_same_type(left, right);
+        let ty = left.ty();
+        let is_comparable = ty.is_int() || ty.element().is_pointer();
+        assert_valid(is_comparable && right.ty() == ty, "icmp", &[ty, right.ty()]);
+        // SAFETY: the operands are integers or pointers of one type.
         Value::wrap(unsafe { LLVMBuildICmp(self.raw(), predicate.into(), left.0, right.0, UNNAMED) })
     }
 
     pub fn fcmp(&self, predicate: FloatPredicate, left: Value<'c>, right: Value<'c>) -> Value<'c> {
-        assert_same_type(left, right);
+        let ty = left.ty();
+        assert_valid(ty.is_any_float() && right.ty() == ty, "fcmp", &[ty, right.ty()]);
+        // SAFETY: the operands have one floating-point type.
         Value::wrap(unsafe { LLVMBuildFCmp(self.raw(), predicate.into(), left.0, right.0, UNNAMED) })
     }
 
     pub fn select(&self, condition: Value<'c>, if_true: Value<'c>, if_false: Value<'c>) -> Value<'c> {
-        assert_same_type(if_true, if_false);
+        let (mask, ty) = (condition.ty(), if_true.ty());
+        let is_condition = mask.is_bool() || (mask.element().is_bool() && mask.lanes() == ty.lanes());
+        let is_valid = is_condition && ty.is_data() && if_false.ty() == ty;
+        assert_valid(is_valid, "select", &[mask, ty, if_false.ty()]);
+        // SAFETY: the choices have one type, and the condition is one `i1` or has one for each lane.
         Value::wrap(unsafe { LLVMBuildSelect(self.raw(), condition.0, if_true.0, if_false.0, UNNAMED) })
     }
 
     /// Emits nothing if `value` has the type already.
     pub fn cast(&self, operation: Opcode, value: Value<'c>, to: Type<'c>) -> Value<'c> {
+        let from = value.ty();
+        if from == to {
+            return value;
+        }
+        assert_valid(ffi::ocl_is_valid_cast(operation, from, to), format_args!("{operation:?}"), &[from, to]);
+        // SAFETY: `CastInst::castIsValid` accepts the opcode and the types.
         Value::wrap(unsafe { LLVMBuildCast(self.raw(), operation, value.0, to.0, UNNAMED) })
     }
 
@@ -162,14 +223,27 @@ impl<'c> Builder<'c> {
 
     /// Truncates or extends integer lanes.
     pub fn resize(&self, value: Value<'c>, to: Type<'c>, signed: bool) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBuildIntCast2(self.raw(), value.0, to.0, signed.into(), UNNAMED) })
+        let operation = match to.element_bits().cmp(&value.ty().element_bits()) {
+            Ordering::Less => Opcode::LLVMTrunc,
+            Ordering::Equal => Opcode::LLVMBitCast,
+            Ordering::Greater if signed => Opcode::LLVMSExt,
+            Ordering::Greater => Opcode::LLVMZExt,
+        };
+        self.cast(operation, value, to)
     }
 
     pub fn extract_lane(&self, vector: Value<'c>, lane: Value<'c>) -> Value<'c> {
+        let is_valid = vector.ty().lanes().is_some() && lane.ty().is_scalar_int();
+        assert_valid(is_valid, "extractelement", &[vector.ty(), lane.ty()]);
+        // SAFETY: the operands are a vector and an integer.
         Value::wrap(unsafe { LLVMBuildExtractElement(self.raw(), vector.0, lane.0, UNNAMED) })
     }
 
     pub fn insert_lane(&self, vector: Value<'c>, value: Value<'c>, lane: Value<'c>) -> Value<'c> {
+        let ty = vector.ty();
+        let is_valid = ty.lanes().is_some() && value.ty() == ty.element() && lane.ty().is_scalar_int();
+        assert_valid(is_valid, "insertelement", &[ty, value.ty(), lane.ty()]);
+        // SAFETY: the operands are a vector, a value of its element type and an integer.
         Value::wrap(unsafe { LLVMBuildInsertElement(self.raw(), vector.0, value.0, lane.0, UNNAMED) })
     }
 
@@ -180,8 +254,16 @@ impl<'c> Builder<'c> {
         second: Value<'c>,
         lanes: impl IntoIterator<Item = u32>,
     ) -> Value<'c> {
-        assert_same_type(first, second);
-        let mask = Value::const_vector(&lanes.into_iter().map(|lane| self.i32(lane)).collect::<Vec<_>>());
+        let ty = first.ty();
+        assert_valid(ty.lanes().is_some() && second.ty() == ty, "shufflevector", &[ty, second.ty()]);
+        let available = 2 * ty.lanes().unwrap_or(0);
+        let mut mask = Vec::new();
+        for lane in lanes {
+            assert_valid(lane < available, format_args!("shufflevector of lane {lane}"), &[ty, ty]);
+            mask.push(self.i32(lane));
+        }
+        let mask = Value::const_vector(&mask);
+        // SAFETY: the operands are vectors of one type, and the mask is a constant that names only their lanes.
         Value::wrap(unsafe { LLVMBuildShuffleVector(self.raw(), first.0, second.0, mask.0, UNNAMED) })
     }
 
@@ -200,29 +282,6 @@ impl<'c> Builder<'c> {
     pub fn splat(&self, scalar: Value<'c>, lanes: u32) -> Value<'c> {
         let empty = scalar.ty().vector(lanes).poison();
         self.shuffle(self.insert_lane(empty, scalar, self.i32(0)), empty, (0..lanes).map(|_| 0))
-    }
-
-    /// A stack slot in the entry block, where the optimiser can promote it.
-    pub fn alloca(&self, ty: Type<'c>) -> Value<'c> {
-        let entry = Self::new(self.context);
-        unsafe {
-            let block = LLVMGetEntryBasicBlock(self.function().value().0);
-            LLVMPositionBuilder(entry.raw(), block, LLVMGetFirstInstruction(block));
-            Value::wrap(LLVMBuildAlloca(entry.raw(), ty.0, UNNAMED))
-        }
-    }
-
-    pub fn load(&self, ty: Type<'c>, pointer: Value<'c>, alignment: u32) -> Value<'c> {
-        aligned(unsafe { LLVMBuildLoad2(self.raw(), ty.0, pointer.0, UNNAMED) }, alignment)
-    }
-
-    pub fn store(&self, value: Value<'c>, pointer: Value<'c>, alignment: u32) -> Value<'c> {
-        aligned(unsafe { LLVMBuildStore(self.raw(), value.0, pointer.0) }, alignment)
-    }
-
-    /// The address of element `index` in an array of `element` that starts at `base`.
-    pub fn element_address(&self, element: Type<'c>, base: Value<'c>, mut index: Value<'c>) -> Value<'c> {
-        Value::wrap(unsafe { LLVMBuildInBoundsGEP2(self.raw(), element.0, base.0, &mut index.0, 1, UNNAMED) })
     }
 
     /// Calls `callee` by its own convention.
@@ -250,48 +309,36 @@ impl<'c> Builder<'c> {
     }
 
     fn call_as(&self, signature: Type<'c>, callee: Symbol<'c>, arguments: &[Value<'c>]) -> Call<'c> {
+        signature.assert_accepts(arguments);
         let (list, count) = (arguments.as_ptr().cast_mut().cast(), arguments.len() as u32);
-        let call = Call(Value::wrap(unsafe {
-            LLVMBuildCall2(self.raw(), signature.0, callee.value().0, list, count, UNNAMED)
-        }));
-        call.target().inspect(|target| call.set_convention(target.convention()));
+        // SAFETY: `signature` is a function type that takes these arguments, and `Value` is transparent.
+        let call = unsafe { LLVMBuildCall2(self.raw(), signature.0, callee.value().0, list, count, UNNAMED) };
+        let call = Call(Value::wrap(call));
+        if let Some(target) = call.target() {
+            call.set_convention(target.convention());
+        }
         call
     }
 
     /// Calls one of LLVM's intrinsics; `overloads` are the types in the suffix of its full name.
     pub fn intrinsic(&self, name: &str, overloads: &[Type<'c>], arguments: &[Value<'c>]) -> Value<'c> {
-        let id = unsafe { LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()) };
-        assert!(id != 0, "this LLVM has no intrinsic {name}");
-        let declaration = unsafe {
-            let module = LLVMGetGlobalParent(self.function().value().0);
-            LLVMGetIntrinsicDeclaration(module, id, overloads.as_ptr().cast_mut().cast(), overloads.len())
-        };
-        self.call(Function(Symbol(Value::wrap(declaration))), arguments).value()
+        let intrinsic = Intrinsic::named(name).unwrap_or_else(|| panic!("this LLVM has no intrinsic {name}"));
+        self.call(intrinsic.declare(&self.module(), overloads), arguments).value()
     }
 
     /// Returns `value`, or nothing if its type is void.
     pub fn ret(&self, value: Value<'c>) {
-        unsafe {
-            if value.ty().is_void() {
-                LLVMBuildRetVoid(self.raw())
-            } else {
-                LLVMBuildRet(self.raw(), value.0)
-            }
-        };
+        let expected = self.function().value_type().return_type();
+        assert_valid(value.ty() == expected, "ret", &[expected, value.ty()]);
+        if expected.is_void() {
+            c_api::LLVMBuildRetVoid(self.handle());
+        } else {
+            // SAFETY: the value has the function's return type.
+            unsafe { LLVMBuildRet(self.raw(), value.0) };
+        }
     }
 
     pub fn unreachable(&self) {
-        unsafe { LLVMBuildUnreachable(self.raw()) };
+        c_api::LLVMBuildUnreachable(self.handle());
     }
-}
-
-/// Release builds of LLVM would build the invalid instruction, and crash far from the cause.
-#[track_caller]
-fn assert_same_type(left: Value, right: Value) {
-    assert!(left.ty() == right.ty(), "operands of types {} and {}", left.ty(), right.ty());
-}
-
-fn aligned<'c>(access: LLVMValueRef, alignment: u32) -> Value<'c> {
-    unsafe { LLVMSetAlignment(access, alignment) };
-    Value::wrap(access)
 }

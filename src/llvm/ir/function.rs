@@ -3,10 +3,9 @@
 use std::ops::Deref;
 
 use inkwell::llvm_sys::core::*;
-use inkwell::llvm_sys::debuginfo::LLVMGetSubprogram;
 use inkwell::values::FunctionValue;
 
-use crate::llvm::{Block, Call, Node, Symbol, Value, ffi, linked_list};
+use crate::llvm::{Block, Call, Node, Symbol, Value, c_api, ffi, linked_list};
 
 /// A calling convention, by LLVM's number.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,6 +24,7 @@ impl Convention {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
 pub struct Function<'c>(pub(in crate::llvm) Symbol<'c>);
 
 impl<'c> Deref for Function<'c> {
@@ -42,6 +42,7 @@ impl<'c> Function<'c> {
 
     /// `inkwell`'s view, for attributes and blocks.
     pub fn inkwell(self) -> FunctionValue<'c> {
+        // SAFETY: this is a function.
         unsafe { FunctionValue::new(self.value().0) }.expect("a `Function` is a function")
     }
 
@@ -54,7 +55,7 @@ impl<'c> Function<'c> {
     }
 
     pub fn parameters(self) -> impl Iterator<Item = Value<'c>> {
-        linked_list(unsafe { LLVMGetFirstParam(self.value().0) }, LLVMGetNextParam).map(Value::wrap)
+        linked_list(c_api::LLVMGetFirstParam(self), LLVMGetNextParam).map(Value::wrap)
     }
 
     pub fn instructions(self) -> impl Iterator<Item = Value<'c>> {
@@ -84,18 +85,16 @@ impl<'c> Function<'c> {
 
     /// The name in the function's debug info, if it has any.
     pub fn debug_name(self) -> Option<&'c [u8]> {
-        let described = !unsafe { LLVMGetSubprogram(self.value().0) }.is_null();
-        described.then(|| unsafe { ffi::ocl_subprogram_name(self.value().0) }.as_slice())
+        let mut name = ffi::Bytes::of("");
+        ffi::ocl_subprogram_name(self, &mut name).then(|| name.as_slice())
     }
 
-    /// Describes this function to debuggers as `model` is described, if it is.
+    /// Gives this function a copy of the `DISubprogram` of `model`, if that has one.
     pub fn copy_debug_info_from(self, model: Self) {
-        if model.debug_name().is_some() {
-            unsafe { ffi::ocl_copy_subprogram(model.value().0, self.value().0) }
-        }
+        ffi::ocl_copy_subprogram(model, self);
     }
 
     pub fn move_to_end_of_module(self) {
-        unsafe { ffi::ocl_move_function_to_end(self.value().0) }
+        ffi::ocl_move_function_to_end(self);
     }
 }

@@ -8,9 +8,12 @@ use inkwell::llvm_sys::core::*;
 use inkwell::module::Linkage;
 use inkwell::values::GlobalValue;
 
-use crate::llvm::{Call, Function, Type, Value, ffi};
+use super::check::assert_valid;
+use crate::llvm::handle::Variable;
+use crate::llvm::{Builder, Call, Function, Type, Value, c_api, ffi};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
 pub struct Symbol<'c>(pub(in crate::llvm) Value<'c>);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -34,9 +37,15 @@ impl<'c> Symbol<'c> {
         self.0
     }
 
-    /// `inkwell`'s view, for linkage, visibility and the like.
+    /// `inkwell`'s view, for linkage, visibility and the like. It does not check the symbol's kind, so ask for
+    /// that before using what only a variable has, such as `is_constant`.
     pub fn global(self) -> GlobalValue<'c> {
+        // SAFETY: a symbol is what LLVM calls a global value.
         unsafe { GlobalValue::new(self.0.0) }
+    }
+
+    pub(in crate::llvm) fn as_variable(self) -> Option<Variable<'c>> {
+        self.is(LLVMIsAGlobalVariable).then_some(Variable(self))
     }
 
     pub fn kind(self) -> SymbolKind {
@@ -51,7 +60,7 @@ impl<'c> Symbol<'c> {
 
     /// The type of what the symbol points to.
     pub fn value_type(self) -> Type<'c> {
-        Type::wrap(unsafe { LLVMGlobalGetValueType(self.0.0) })
+        c_api::LLVMGlobalGetValueType(self)
     }
 
     pub fn is_declaration(self) -> bool {
@@ -82,7 +91,7 @@ impl<'c> Symbol<'c> {
 
     /// The function or variable behind any aliases.
     pub fn resolved(self) -> Self {
-        Value::optional(unsafe { ffi::ocl_aliased_object(self.0.0) }).map_or(self, Self)
+        ffi::ocl_aliased_object(self).get().unwrap_or(self)
     }
 
     /// The symbols that this one's body, initializer or target mentions, each once, in order.
@@ -102,15 +111,15 @@ impl<'c> Symbol<'c> {
     }
 
     pub fn is_address_taken(self) -> bool {
-        let only_calls = |call: Call<'c>| !call.arguments().contains(&self.0);
-        self.final_users()
-            .any(|user| !user.as_call().is_some_and(|call| call.callee() == self.0 && only_calls(call)))
+        let is_only_callee = |call: Call<'c>| call.callee() == self.0 && !call.arguments().contains(&self.0);
+        !self.final_users().all(|user| user.as_call().is_some_and(is_only_callee))
     }
 
     /// Makes the symbol private to its module, where it can no longer be part of a comdat.
     pub fn internalize(self) {
         self.global().set_linkage(Linkage::Internal);
         if self.is(LLVMIsAGlobalObject) {
+            // SAFETY: this is a global object, and null stands for no comdat.
             unsafe { LLVMSetComdat(self.0.0, std::ptr::null_mut()) }
         }
     }
@@ -120,34 +129,43 @@ impl<'c> Symbol<'c> {
         match self.global().get_linkage() {
             Linkage::LinkOnceAny => self.global().set_linkage(Linkage::WeakAny),
             Linkage::LinkOnceODR => self.global().set_linkage(Linkage::WeakODR),
-            Linkage::Internal | Linkage::Private => unsafe { ffi::ocl_make_external(self.0.0) },
+            Linkage::Internal | Linkage::Private => ffi::ocl_make_external(self),
             _ => {}
         }
     }
 
     /// Lets the host write a variable before a launch. All the modules of a program share one.
     pub fn let_host_initialize(self) {
+        assert!(self.kind() == SymbolKind::Variable, "{} is no variable", self.name());
         self.global().set_linkage(Linkage::WeakAny);
         self.global().set_externally_initialized(true);
     }
 
     /// Lets a declaration stay undefined, in which case its address is null.
     pub fn make_weak_reference(self) {
-        unsafe { ffi::ocl_make_external(self.0.0) };
+        ffi::ocl_make_external(self);
         self.global().set_linkage(Linkage::ExternalWeak);
     }
 
     /// Turns a definition into an external declaration, which for an alias is a new symbol.
     pub fn undefine(self) -> Self {
-        Self(Value::wrap(unsafe { ffi::ocl_undefine(self.0.0) }))
+        ffi::ocl_undefine(self)
     }
 
     /// Turns a declaration into a definition that must never be used.
     pub fn define_as_stub(self) {
         match self.as_function() {
-            Some(function) => crate::llvm::Builder::in_new_body(function).unreachable(),
-            None => unsafe { LLVMSetInitializer(self.0.0, self.value_type().poison().0) },
+            Some(function) => Builder::in_new_body(function).unreachable(),
+            None => self.set_initializer(self.value_type().poison()),
         }
+    }
+
+    pub(in crate::llvm) fn set_initializer(self, initializer: Value<'c>) {
+        assert!(self.kind() == SymbolKind::Variable, "{} is no variable", self.name());
+        let is_valid = initializer.is_constant() && initializer.ty() == self.value_type();
+        assert_valid(is_valid, "initializer", &[self.value_type(), initializer.ty()]);
+        // SAFETY: this is a variable, and `initializer` is a constant of its type.
+        unsafe { LLVMSetInitializer(self.0.0, initializer.0) }
     }
 
     /// Points every use at `replacement`, and erases this symbol.
@@ -158,7 +176,8 @@ impl<'c> Symbol<'c> {
 
     pub fn erase(self) {
         assert!(!self.is_used(), "erasing {}, which is still used", self.name());
-        unsafe { ffi::ocl_erase_symbol(self.0.0) }
+        // SAFETY: no instruction or symbol uses it.
+        unsafe { ffi::ocl_erase_symbol(self) }
     }
 }
 
@@ -176,8 +195,8 @@ fn constants_within<'c>(values: impl IntoIterator<Item = Value<'c>>) -> Vec<Valu
         pending.push(outermost);
         while let Some(value) = pending.pop() {
             let is_symbol = value.as_symbol().is_some();
-            let matters = is_symbol || value.is_constant() && value.operand(0).is_some();
-            if matters && seen.insert(value) {
+            let is_compound_constant = value.is_constant() && value.operand(0).is_some();
+            if (is_symbol || is_compound_constant) && seen.insert(value) {
                 found.push(value);
                 if !is_symbol {
                     pending.extend(value.operands().rev());

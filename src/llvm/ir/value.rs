@@ -7,7 +7,9 @@ use inkwell::IntPredicate;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::prelude::*;
 
-use crate::llvm::{Call, FastMath, Function, Opcode, Symbol, Type, ffi, linked_list};
+use super::check::assert_valid;
+use crate::llvm::handle::Instruction;
+use crate::llvm::{Call, FastMath, Function, Opcode, Symbol, Type, c_api, ffi, linked_list};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 #[repr(transparent)]
@@ -17,6 +19,7 @@ pub struct Value<'c>(pub(in crate::llvm) LLVMValueRef, PhantomData<&'c ()>);
 pub(in crate::llvm) type KindTest = unsafe extern "C" fn(LLVMValueRef) -> LLVMValueRef;
 
 impl<'c> Value<'c> {
+    /// `raw` is a value that LLVM has just returned.
     pub(in crate::llvm) fn wrap(raw: LLVMValueRef) -> Self {
         Self(raw, PhantomData)
     }
@@ -26,20 +29,29 @@ impl<'c> Value<'c> {
     }
 
     pub(in crate::llvm) fn is(self, test: KindTest) -> bool {
+        // SAFETY: a kind test accepts any value.
         !unsafe { test(self.0) }.is_null()
     }
 
     pub fn const_vector(lanes: &[Self]) -> Self {
+        let element = lanes.first().expect("a vector has lanes").ty();
+        for lane in lanes {
+            let is_valid = lane.is_constant() && lane.ty() == element;
+            assert_valid(is_valid, "lanes of a constant vector", &[element, lane.ty()]);
+        }
+        assert_valid(element.is_valid_lane(), "lane of a vector", &[element]);
+        // SAFETY: the lanes are constants of one type that a vector can hold, and `Value` is transparent.
         Self::wrap(unsafe { LLVMConstVector(lanes.as_ptr().cast_mut().cast(), lanes.len() as u32) })
     }
 
     pub fn ty(self) -> Type<'c> {
-        Type::wrap(unsafe { LLVMTypeOf(self.0) })
+        c_api::LLVMTypeOf(self)
     }
 
     /// A copy of the name, which need not be UTF-8. LLVM's own is freed by a rename or an erase.
     pub fn raw_name(self) -> Vec<u8> {
         let mut size = 0;
+        // SAFETY: LLVM gives the name with its size, and it is copied at once.
         unsafe { ffi::slice(LLVMGetValueName2(self.0, &mut size), size) }.to_vec()
     }
 
@@ -51,7 +63,12 @@ impl<'c> Value<'c> {
     /// LLVM appends a number if the name is taken.
     pub fn set_name(self, name: impl AsRef<[u8]>) {
         let name = name.as_ref();
+        // SAFETY: the pointer and the length are those of `name`, which LLVM copies.
         unsafe { LLVMSetValueName2(self.0, name.as_ptr().cast(), name.len()) }
+    }
+
+    pub(in crate::llvm) fn as_instruction(self) -> Option<Instruction<'c>> {
+        self.is(LLVMIsAInstruction).then_some(Instruction(self))
     }
 
     pub fn as_symbol(self) -> Option<Symbol<'c>> {
@@ -68,8 +85,11 @@ impl<'c> Value<'c> {
 
     /// The zero-extended value of a scalar integer constant of up to 64 bits.
     pub fn as_const_int(self) -> Option<u64> {
-        (self.is(LLVMIsAConstantInt) && self.ty().bits() <= 64)
-            .then(|| unsafe { LLVMConstIntGetZExtValue(self.0) })
+        if !self.is(LLVMIsAConstantInt) || self.ty().bits() > 64 {
+            return None;
+        }
+        // SAFETY: this is an integer constant that fits the result.
+        Some(unsafe { LLVMConstIntGetZExtValue(self.0) })
     }
 
     pub fn is_constant(self) -> bool {
@@ -78,22 +98,29 @@ impl<'c> Value<'c> {
 
     /// The lanes of an integer constant, unless one is undefined or an expression.
     pub fn integer_lanes(self) -> Option<Vec<Self>> {
-        let lane = |index| match self.ty().lanes() {
-            Some(_) if self.is_constant() => {
-                Self::optional(unsafe { LLVMGetAggregateElement(self.0, index) })
-            }
-            _ => Some(self),
+        if !self.is_constant() {
+            return None;
+        }
+        let Some(count) = self.ty().lanes() else {
+            return self.is(LLVMIsAConstantInt).then(|| vec![self]);
         };
-        (0..self.ty().lanes().unwrap_or(1))
-            .map(|index| lane(index).filter(|it| it.is(LLVMIsAConstantInt)))
-            .collect()
+        let mut lanes = Vec::with_capacity(count as usize);
+        for index in 0..count {
+            // SAFETY: this is a constant vector, and `index` is one of its lanes.
+            let lane = Self::optional(unsafe { LLVMGetAggregateElement(self.0, index) })?;
+            if !lane.is(LLVMIsAConstantInt) {
+                return None;
+            }
+            lanes.push(lane);
+        }
+        Some(lanes)
     }
 
     /// The text of the constant C string that this points to.
     pub fn constant_string(self) -> Option<Vec<u8>> {
         let mut text = ffi::Bytes::of("");
-        let is_string =
-            self.ty().address_space().is_some() && unsafe { ffi::ocl_constant_string(self.0, &mut text) };
+        // SAFETY: the text is copied at once.
+        let is_string = self.ty().is_pointer() && unsafe { ffi::ocl_constant_string(self, &mut text) };
         is_string.then(|| text.as_slice().to_vec())
     }
 
@@ -111,74 +138,98 @@ impl<'c> Value<'c> {
 
     /// The operation of an instruction or constant expression.
     pub fn opcode(self) -> Option<Opcode> {
-        if self.is(LLVMIsAInstruction) {
-            Some(unsafe { LLVMGetInstructionOpcode(self.0) })
-        } else {
-            self.is(LLVMIsAConstantExpr).then(|| unsafe { LLVMGetConstOpcode(self.0) })
+        match self.as_instruction() {
+            Some(instruction) => Some(c_api::LLVMGetInstructionOpcode(instruction)),
+            // SAFETY: this is a constant expression.
+            None if self.is(LLVMIsAConstantExpr) => Some(unsafe { LLVMGetConstOpcode(self.0) }),
+            None => None,
         }
     }
 
     pub fn fast_math(self) -> FastMath {
-        FastMath(unsafe { ffi::ocl_fast_math_flags(self.0) })
+        FastMath(ffi::ocl_fast_math_flags(self))
     }
 
     pub fn int_predicate(self) -> Option<IntPredicate> {
+        // SAFETY: the closure runs only for an `icmp`.
         self.is(LLVMIsAICmpInst).then(|| unsafe { LLVMGetICmpPredicate(self.0) }.into())
     }
 
     /// The function whose parameter this is, and its position there.
     pub fn as_parameter(self) -> Option<(Function<'c>, u32)> {
-        let function = self.parent_function().filter(|_| self.is(LLVMIsAArgument))?;
-        Some((function, function.parameters().position(|parameter| parameter == self)? as u32))
+        if !self.is(LLVMIsAArgument) {
+            return None;
+        }
+        let function = self.parent_function()?;
+        let position = function.parameters().position(|parameter| parameter == self)?;
+        Some((function, position as u32))
     }
 
     /// The function that holds this instruction or parameter.
     pub fn parent_function(self) -> Option<Function<'c>> {
-        let parent = if self.is(LLVMIsAInstruction) {
-            unsafe { LLVMGetBasicBlockParent(LLVMGetInstructionParent(self.0)) }
-        } else if self.is(LLVMIsAArgument) {
-            unsafe { LLVMGetParamParent(self.0) }
-        } else {
-            return None;
-        };
-        Self::wrap(parent).as_function()
+        if self.is(LLVMIsAArgument) {
+            // SAFETY: this is a parameter.
+            return Self::wrap(unsafe { LLVMGetParamParent(self.0) }).as_function();
+        }
+        Some(c_api::LLVMGetBasicBlockParent(self.block()?))
     }
 
     fn operand_count(self) -> usize {
-        if self.is(LLVMIsAUser) { unsafe { LLVMGetNumOperands(self.0) as usize } } else { 0 }
+        if !self.is(LLVMIsAUser) {
+            return 0;
+        }
+        // SAFETY: this is a `User`, the kind of value that has operands.
+        unsafe { LLVMGetNumOperands(self.0) as usize }
     }
 
     pub fn operands(self) -> impl DoubleEndedIterator<Item = Self> {
-        (0..self.operand_count() as u32)
-            .filter_map(move |index| Self::optional(unsafe { LLVMGetOperand(self.0, index) }))
+        (0..self.operand_count()).filter_map(move |index| self.operand(index))
     }
 
     pub fn operand(self, index: usize) -> Option<Self> {
-        (index < self.operand_count())
-            .then(|| Self::optional(unsafe { LLVMGetOperand(self.0, index as u32) }))?
+        if index >= self.operand_count() {
+            return None;
+        }
+        // SAFETY: the value has that many operands.
+        Self::optional(unsafe { LLVMGetOperand(self.0, index as u32) })
     }
 
+    /// Replaces an instruction's operand with a value of the same type. Only a call's arguments may change their
+    /// types, and [`Call::set_called_type`] must then follow.
     pub fn set_operand(self, index: usize, value: Self) {
-        assert!(self.operand(index).is_some() && !self.is_constant(), "no operand {index} to set");
+        let old = self.operand(index).filter(|_| self.is(LLVMIsAInstruction));
+        let (old, new) = (old.unwrap_or_else(|| panic!("no operand {index} to set")).ty(), value.ty());
+        let is_argument = self.as_call().is_some_and(|call| index < call.argument_count());
+        let is_callee = self.as_call().is_some() && index + 1 == self.operand_count();
+        let is_valid = old == new || (is_argument && !new.is_void()) || (is_callee && new.is_pointer());
+        assert_valid(is_valid, "replacement of an operand", &[old, new]);
+        // SAFETY: this is an instruction that has the operand, and can take one of the new type.
         unsafe { LLVMSetOperand(self.0, index as u32, value.0) }
     }
 
     /// One entry for each use, in an order that depends on how the module was made.
     pub fn users(self) -> impl Iterator<Item = Self> {
-        linked_list(unsafe { LLVMGetFirstUse(self.0) }, LLVMGetNextUse)
-            .map(|used| Self::wrap(unsafe { LLVMGetUser(used) }))
+        let uses = linked_list(c_api::LLVMGetFirstUse(self), LLVMGetNextUse);
+        // SAFETY: each item of a use list is a use.
+        uses.map(|this_use| Self::wrap(unsafe { LLVMGetUser(this_use) }))
     }
 
     /// The instructions and symbols that use this value, directly or inside constants.
     pub fn final_users(self) -> impl Iterator<Item = Self> {
-        let mut pending = vec![self.users()];
-        let mut entered = HashSet::new();
+        // A depth-first search, with the remaining users of each constant on the path.
+        let mut path = vec![self.users()];
+        let mut visited = HashSet::new();
         std::iter::from_fn(move || {
             loop {
-                match pending.last_mut()?.next() {
-                    None => drop(pending.pop()),
-                    Some(user) if !user.is_constant() || user.as_symbol().is_some() => return Some(user),
-                    Some(constant) => pending.extend(entered.insert(constant).then(|| constant.users())),
+                let Some(user) = path.last_mut()?.next() else {
+                    path.pop();
+                    continue;
+                };
+                if !user.is_constant() || user.as_symbol().is_some() {
+                    return Some(user);
+                }
+                if visited.insert(user) {
+                    path.push(user.users());
                 }
             }
         })
@@ -191,11 +242,20 @@ impl<'c> Value<'c> {
     /// Erases an instruction that nothing uses.
     pub fn erase(self) {
         assert!(self.is(LLVMIsAInstruction) && self.users().next().is_none(), "erasing a value in use");
+        // SAFETY: this is an instruction, and no other is left pointing to it.
         unsafe { LLVMInstructionEraseFromParent(self.0) }
     }
 
     pub fn replace_all_uses_with(self, replacement: Self) {
         assert!(self.ty() == replacement.ty(), "replacing {} with {}", self.ty(), replacement.ty());
-        unsafe { LLVMReplaceAllUsesWith(self.0, replacement.0) }
+        let has_constant_user = || self.is_constant() && self.users().any(Value::is_constant);
+        assert!(
+            replacement.is_constant() || !has_constant_user(),
+            "giving a constant an operand that is not one"
+        );
+        if self != replacement {
+            // SAFETY: the values differ and have one type, and any constant user gets a constant operand.
+            unsafe { LLVMReplaceAllUsesWith(self.0, replacement.0) }
+        }
     }
 }

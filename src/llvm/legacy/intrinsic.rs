@@ -1,10 +1,12 @@
 //! Which intrinsics this LLVM has, and calls that the shared builder cannot make.
 
+use inkwell::attributes::AttributeLoc;
 use inkwell::context::ContextRef;
-use inkwell::llvm_sys::core::*;
 use inkwell::module::Module;
 
-use crate::llvm::{Builder, Call, Function, ModuleExt, Node, Type, Value};
+use crate::llvm::handle::Instruction;
+use crate::llvm::ir::intrinsic::Intrinsic;
+use crate::llvm::{Builder, Call, Function, ModuleExt, Node, Type, Value, c_api, ffi};
 
 /// What this LLVM makes of a function whose name starts with `llvm.`.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,9 +18,9 @@ pub enum Standing {
 }
 
 pub fn standing(function: Function) -> Standing {
-    if unsafe { LLVMGetIntrinsicID(function.value().0) } == 0 {
+    if c_api::LLVMGetIntrinsicID(function) == 0 {
         Standing::Unknown
-    } else if unsafe { super::ocl_fits_its_intrinsic(function.value().0) } {
+    } else if ffi::ocl_fits_its_intrinsic(function) {
         Standing::Current
     } else {
         Standing::Mismatched
@@ -29,17 +31,17 @@ pub fn standing(function: Function) -> Standing {
 /// has four. This gives such calls a declaration of their own type again, named `name`.
 pub fn unbind_old_prefetches(module: &Module, name: &str) {
     let Some(current) = module.symbol("llvm.prefetch.p0") else { return };
-    for call in current.calls().filter(|call| call.called_type() != current.value_type()).collect::<Vec<_>>()
-    {
-        super::redirect(call, module.symbol_or_declare(name, call.called_type(), drop), call.called_type());
+    let old_calls: Vec<_> =
+        current.calls().filter(|call| call.called_type() != current.value_type()).collect();
+    for call in old_calls {
+        let ty = call.called_type();
+        super::redirect(call, module.symbol_or_declare(name, ty, drop), ty);
     }
 }
 
 /// The type of the intrinsic `name`, if there is one and it is not overloaded.
 pub fn intrinsic_type<'c>(context: ContextRef<'c>, name: &str) -> Option<Type<'c>> {
-    let id = unsafe { LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()) };
-    (id != 0 && unsafe { LLVMIntrinsicIsOverloaded(id) } == 0)
-        .then(|| Type::wrap(unsafe { LLVMIntrinsicGetType(context.raw(), id, std::ptr::null_mut(), 0) }))
+    Intrinsic::named(name)?.fixed_type(context)
 }
 
 /// The width of a type that x86 intrinsics have used for an integer vector register.
@@ -53,16 +55,15 @@ pub fn register_bits(ty: Type) -> Option<u32> {
 /// Calls an intrinsic that newer majors overload on the type of its first argument.
 pub fn call_on_pointer<'c>(builder: &Builder<'c>, name: &str, arguments: &[Value<'c>]) -> Value<'c> {
     let is_overloaded = intrinsic_type(builder.context(), name).is_none();
-    builder.intrinsic(name, &[arguments[0].ty()][..usize::from(is_overloaded)], arguments)
+    let overloads: &[Type] = if is_overloaded { &[arguments[0].ty()] } else { &[] };
+    builder.intrinsic(name, overloads, arguments)
 }
 
 pub fn align_argument(call: Call, index: u32, alignment: u32) {
-    assert!(alignment.is_power_of_two(), "an alignment of {alignment}");
-    unsafe { LLVMSetInstrParamAlignment(call.value().0, index + 1, alignment) }
+    call.call_site().set_alignment_attribute(AttributeLoc::Param(index), alignment);
 }
 
 pub fn store_nontemporal<'c>(builder: &Builder<'c>, value: Value<'c>, pointer: Value<'c>, alignment: u32) {
-    let (context, store) = (builder.context(), builder.store(value, pointer, alignment));
-    let one = Node::tuple(context, &[Node(builder.i32(1))]);
-    unsafe { LLVMSetMetadata(store.0, context.get_kind_id("nontemporal"), one.0.0) }
+    let store = Instruction(builder.store(value, pointer, alignment));
+    store.attach("nontemporal", Node::tuple(builder.context(), &[Node(builder.i32(1))]));
 }

@@ -1,12 +1,10 @@
 //! Parsing IR text in the host's context.
 
-use std::ptr::null_mut;
-
 use inkwell::context::ContextRef;
-use inkwell::llvm_sys::core::*;
 use inkwell::module::Module;
 use inkwell::targets::TargetTriple;
 
+use crate::llvm::c_api;
 use crate::llvm::ffi::{self, Bytes};
 use crate::llvm::linking::old_intrinsics;
 use crate::llvm::target::triple::target_machine;
@@ -22,17 +20,12 @@ pub struct SyntaxError {
 /// Does not verify the module.
 pub fn parse_text<'c>(context: ContextRef<'c>, text: &[u8], name: &str) -> Result<Module<'c>, SyntaxError> {
     old_intrinsics::check(text).map_err(|fault| SyntaxError { line: fault.line, message: fault.message })?;
-    let mut module = null_mut();
     // The parser refuses a context that discards the names of values, as clang's does.
-    let outcome = unsafe {
-        let discards_names = LLVMContextShouldDiscardValueNames(context.raw());
-        LLVMContextSetDiscardValueNames(context.raw(), 0);
-        let outcome = ffi::ocl_read_text(context.raw(), Bytes::of(text), Bytes::of(name), &mut module);
-        LLVMContextSetDiscardValueNames(context.raw(), discards_names);
-        outcome.result()
-    };
-    // SAFETY: the parser succeeded, and handed the module over.
-    outcome.map(|()| unsafe { Module::new(module) }).map_err(|cause| {
+    let discards_names = c_api::LLVMContextShouldDiscardValueNames(context);
+    c_api::LLVMContextSetDiscardValueNames(context, 0);
+    let module = ffi::ocl_read_text(context, Bytes::of(text), Bytes::of(name)).result();
+    c_api::LLVMContextSetDiscardValueNames(context, discards_names);
+    module.map_err(|cause| {
         let (line, message) = cause.trim_start_matches("line ").split_once(": ").unwrap_or(("", &cause));
         SyntaxError { line: line.parse().unwrap_or(1), message: message.to_owned() }
     })

@@ -1,6 +1,8 @@
-//! Refuses IR text that nests too much for LLVM. Its parser takes stack for each bracket and walks each
-//! named type anew, its mover spells such a type out, and its verifier takes stack for each metadata node
-//! that leads to another.
+//! Refuses IR text that nests so deeply that LLVM would overflow its stack or take exponential time.
+//!
+//! - The parser recurses for each bracket.
+//! - The parser and `IRMover` walk a named type once for each mention, so they see it fully expanded.
+//! - The verifier recurses from each metadata node to its operands.
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -16,16 +18,18 @@ pub fn check(text: &[u8]) -> Result<(), String> {
     if longest_metadata_chain(text) > MAX_METADATA_CHAIN {
         return Err(format!("it has a chain of more than {MAX_METADATA_CHAIN} metadata nodes"));
     }
-    named_types(text).try_for_each(|ty| match ty {
-        _ if ty.depth > MAX_DEPTH => Err(format!("its named types nest more than {MAX_DEPTH} deep")),
-        _ if ty.parts > MAX_PARTS => {
-            Err(format!("a named type, spelt out, holds more than {MAX_PARTS} others"))
+    for ty in named_types(text) {
+        if ty.depth > MAX_DEPTH {
+            return Err(format!("its named types nest more than {MAX_DEPTH} deep"));
         }
-        _ => Ok(()),
-    })
+        if ty.parts > MAX_PARTS {
+            return Err(format!("a named type, spelt out, holds more than {MAX_PARTS} others"));
+        }
+    }
+    Ok(())
 }
 
-/// Outside strings and comments.
+/// The deepest nesting of brackets, outside strings and comments.
 fn depth_of_brackets(text: &[u8]) -> usize {
     let (mut depth, mut deepest, mut skip_to) = (0_usize, 0, None);
     for &byte in text {
@@ -42,35 +46,45 @@ fn depth_of_brackets(text: &[u8]) -> usize {
     deepest
 }
 
-/// Counts the named types in one, itself included.
+/// How deeply named types nest in a fully expanded one, and how many there are. Both count the type itself.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 struct Extent {
     depth: usize,
     parts: usize,
 }
 
-/// Each type that has a line of its own, with those that are defined before it.
-fn named_types(text: &[u8]) -> impl Iterator<Item = Extent> {
-    let is_type = |line: &&[u8]| line.starts_with(b"%") && line.windows(6).any(|word| word == b"= type");
-    let mut known = HashMap::<_, Extent>::new();
-    text.split(|&byte| byte == b'\n').filter(is_type).filter_map(move |line| {
-        let mut names = line.split(|&byte| byte == b'%').skip(1).map(leading_name);
-        let (name, mut whole) = (names.next()?, Extent { depth: 1, parts: 1 });
-        for field in names.filter_map(|name| known.get(name)) {
-            whole = Extent { depth: whole.depth.max(1 + field.depth), parts: whole.parts + field.parts };
+/// The extent of each named type that is defined on a line of its own. Only fields defined earlier count.
+fn named_types(text: &[u8]) -> Vec<Extent> {
+    let mut extents = Vec::new();
+    let mut by_name = HashMap::<_, Extent>::new();
+    for line in text.split(|&byte| byte == b'\n') {
+        let defines_type = line.starts_with(b"%") && line.windows(6).any(|word| word == b"= type");
+        if !defines_type {
+            continue;
         }
-        known.insert(name, whole);
-        Some(whole)
-    })
+        let mut names = line.split(|&byte| byte == b'%').skip(1).map(leading_name);
+        let Some(name) = names.next() else { continue };
+        let mut extent = Extent { depth: 1, parts: 1 };
+        for field in names.filter_map(|name| by_name.get(name)) {
+            extent.depth = extent.depth.max(1 + field.depth);
+            extent.parts = extent.parts.saturating_add(field.parts);
+        }
+        by_name.insert(name, extent);
+        extents.push(extent);
+    }
+    extents
 }
 
+/// The name that `text` starts with, without any quotes.
 fn leading_name(text: &[u8]) -> &[u8] {
-    let (text, ends): (_, &[u8]) =
-        text.strip_prefix(b"\"").map_or((text, b" ,=]}>\r"), |quoted| (quoted, b"\""));
-    text.split(|byte| ends.contains(byte)).next().unwrap_or(text)
+    let (text, delimiters): (_, &[u8]) = match text.strip_prefix(b"\"") {
+        Some(quoted) => (quoted, b"\""),
+        None => (text, b" ,=]}>\r"),
+    };
+    text.split(|byte| delimiters.contains(byte)).next().unwrap_or(text)
 }
 
-/// The numbered nodes that each such node mentions, in the order of the text.
+/// Each numbered metadata node with the numbers of those that it mentions, in the order of the text.
 fn metadata_nodes(text: &[u8]) -> Vec<(u32, Vec<u32>)> {
     let number = |text: &[u8]| {
         let digits = text.iter().take_while(|byte| byte.is_ascii_digit()).count();
@@ -140,7 +154,7 @@ mod tests {
                 ));
             }
             assert_eq!(depth_of_brackets(text.as_bytes()), 2, "{text}");
-            assert!(named_types(text.as_bytes()).eq(types[1..].iter().map(|ty| ty.1)), "{text}");
+            assert!(named_types(text.as_bytes()).into_iter().eq(types[1..].iter().map(|ty| ty.1)), "{text}");
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Refuses IR text that would crash LLVM's parser. The parser upgrades x86 intrinsics that LLVM no longer
 //! has, and reads their operands without counting them.
 
-use inkwell::llvm_sys::core::LLVMLookupIntrinsicID;
+use crate::llvm::ir::intrinsic::Intrinsic;
 
 /// The fewest operands that LLVM's upgrades expect, by a part of the name. The first match counts.
 const LEAST_OPERANDS: [(&[&str], usize); 4] = [
@@ -26,11 +26,10 @@ pub struct TooFewOperands {
 pub fn check(text: &[u8]) -> Result<(), TooFewOperands> {
     let mut position = 0;
     for mention in text.split(|&byte| byte == b'@') {
-        if let Some((name, operands)) = intrinsic(mention)
-            && let Some(&(_, least)) =
-                LEAST_OPERANDS.iter().find(|row| row.0.iter().any(|part| name.contains(part)))
+        if let Some((name, operands)) = parse_x86_intrinsic(mention)
+            && let Some(least) = least_operands(name)
             && operands < least
-            && unsafe { LLVMLookupIntrinsicID(name.as_ptr().cast(), name.len()) } == 0
+            && Intrinsic::named(name).is_none()
         {
             let line = 1 + text[..position].iter().filter(|&&byte| byte == b'\n').count();
             let message =
@@ -42,15 +41,25 @@ pub fn check(text: &[u8]) -> Result<(), TooFewOperands> {
     Ok(())
 }
 
+fn least_operands(name: &str) -> Option<usize> {
+    for (parts, least) in LEAST_OPERANDS {
+        if parts.iter().any(|part| name.contains(part)) {
+            return Some(least);
+        }
+    }
+    None
+}
+
 /// The name and the number of operands, if what follows an `@` declares or calls an intrinsic of x86.
 /// None too where an operand names a symbol, and so cuts `mention` short.
-fn intrinsic(mention: &[u8]) -> Option<(&str, usize)> {
+fn parse_x86_intrinsic(mention: &[u8]) -> Option<(&str, usize)> {
     let rest = mention.strip_prefix(b"\"").unwrap_or(mention);
     let length = rest.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"._".contains(byte)).count();
+    let name = str::from_utf8(&rest[..length]).ok()?;
     // MMX's intrinsics share parts of these names, and have no such upgrades.
-    let name = str::from_utf8(&rest[..length])
-        .ok()
-        .filter(|it| it.starts_with("llvm.x86.") && !it.contains(".mmx."))?;
+    if !name.starts_with("llvm.x86.") || name.contains(".mmx.") {
+        return None;
+    }
     let rest = rest[length..].strip_prefix(b"\"").unwrap_or(&rest[length..]);
     let operands = rest.trim_ascii_start().strip_prefix(b"(")?.trim_ascii_start();
 

@@ -5,14 +5,16 @@ use std::path::Path;
 use std::ptr::null_mut;
 
 use inkwell::context::{Context, ContextRef};
-use inkwell::llvm_sys::core::LLVMContextSetDiagnosticHandler;
+use inkwell::llvm_sys::core::{LLVMContextSetDiagnosticHandler, LLVMGetBufferSize, LLVMGetBufferStart};
 use inkwell::llvm_sys::prelude::LLVMDiagnosticInfoRef;
 use inkwell::memory_buffer::MemoryBuffer;
 use inkwell::module::Module;
 
 use super::{nesting, old_intrinsics};
-use crate::llvm::ffi::{self, Bytes};
-use crate::llvm::{Node, Symbol, Value};
+use crate::llvm::ffi::{self, Bytes, CopierHandle, Slice};
+use crate::llvm::handle::ModuleHandle;
+use crate::llvm::ir::check::assert_valid;
+use crate::llvm::{Node, Symbol, Value, c_api};
 
 pub fn is_bitcode(data: &[u8]) -> bool {
     // Raw, in a wrapper, and the plain and compressed bytecode of LLVM 1.x.
@@ -20,11 +22,7 @@ pub fn is_bitcode(data: &[u8]) -> bool {
 }
 
 pub fn read_bitcode<'c>(context: ContextRef<'c>, data: &[u8], name: &str) -> Result<Module<'c>, String> {
-    let mut module = null_mut();
-    unsafe { ffi::ocl_read_bitcode(context.raw(), Bytes::of(data), Bytes::of(name), false, &mut module) }
-        .result()?;
-    // SAFETY: the reader succeeded, and handed the module over.
-    Ok(unsafe { Module::new(module) })
+    ffi::ocl_read_bitcode(context, Bytes::of(data), Bytes::of(name)).result()
 }
 
 const MAX_GIBIBYTES: u64 = 1;
@@ -43,24 +41,32 @@ impl SourceFile {
         if path.metadata().map_err(|cause| cause.to_string())?.len() > MAX_GIBIBYTES << 30 {
             return Err(format!("the file is larger than {MAX_GIBIBYTES} GiB"));
         }
-        let bytes = MemoryBuffer::create_from_file(path).map_err(|cause| cause.to_string())?;
-        let context = Context::create();
-        ignore_diagnostics(&context);
-        let (data, name, mut module) = (buffer_contents(&bytes), Bytes::of("library"), null_mut());
+        let buffer = MemoryBuffer::create_from_file(path).map_err(|cause| cause.to_string())?;
+        let owned_context = Context::create();
+        ignore_diagnostics(&owned_context);
+        // `inkwell`'s own view of a buffer includes a terminator that not every buffer has.
+        // SAFETY: both are on the heap, and `Self` frees them only after the module, which is all that keeps them.
+        // `Self::module` never lends that for longer than `self` lives.
+        let (context, data): (ContextRef<'static>, &'static [u8]) = unsafe {
+            let raw = buffer.as_mut_ptr();
+            (
+                ContextRef::new(owned_context.raw()),
+                ffi::slice(LLVMGetBufferStart(raw), LLVMGetBufferSize(raw)),
+            )
+        };
         if data.is_empty() {
             return Err("the file is empty".to_owned());
         }
-        if is_bitcode(data) {
-            unsafe { ffi::ocl_read_bitcode(context.raw(), Bytes::of(data), name, true, &mut module) }
-                .result()?;
+        let name = Bytes::of("library");
+        let module = if is_bitcode(data) {
+            ffi::ocl_read_bitcode_lazily(context, Bytes::of(data), name).result()?
         } else {
             let text = data.strip_prefix("\u{feff}".as_bytes()).unwrap_or(data);
             nesting::check(text)?;
             old_intrinsics::check(text).map_err(|fault| format!("line {}: {}", fault.line, fault.message))?;
-            unsafe { ffi::ocl_read_text(context.raw(), Bytes::of(text), name, &mut module) }.result()?;
-        }
-        // SAFETY: the reader succeeded; `Self::module` never lends the module for longer than `self` lives.
-        Ok(Self { module: unsafe { Module::new(module) }, _context: context, _bytes: bytes })
+            ffi::ocl_read_text(context, Bytes::of(text), name).result()?
+        };
+        Ok(Self { module, _context: owned_context, _bytes: buffer })
     }
 
     pub fn module(&self) -> &Module<'_> {
@@ -71,79 +77,83 @@ impl SourceFile {
 
 fn ignore_diagnostics(context: &Context) {
     extern "C" fn ignore(_: LLVMDiagnosticInfoRef, _: *mut c_void) {}
+    // SAFETY: the handler reads neither of its arguments.
     unsafe { LLVMContextSetDiagnosticHandler(context.raw(), Some(ignore), null_mut()) }
 }
 
-/// `inkwell`'s own view of a buffer includes a terminator that not every buffer has.
-fn buffer_contents<'b>(buffer: &'b MemoryBuffer) -> &'b [u8] {
-    use inkwell::llvm_sys::core::{LLVMGetBufferSize, LLVMGetBufferStart};
-    unsafe { ffi::slice(LLVMGetBufferStart(buffer.as_mut_ptr()), LLVMGetBufferSize(buffer.as_mut_ptr())) }
-}
-
 pub fn write_bitcode(module: &Module) -> Vec<u8> {
-    buffer_contents(&module.write_bitcode_to_memory()).to_vec()
+    c_api::LLVMWriteBitcodeToMemoryBuffer(ModuleHandle::of(module)).into_vec()
 }
 
-/// Bitcode without what only slows down [`read_bitcode`].
+/// Bitcode that [`read_bitcode`] reads faster. It takes the module, because it strips the attributes of intrinsics.
 pub fn write_lean_bitcode(module: Module) -> Vec<u8> {
-    // SAFETY: the writer hands over a new buffer.
-    buffer_contents(&unsafe { MemoryBuffer::new(ffi::ocl_write_lean_bitcode(module.as_mut_ptr())) }).to_vec()
+    ffi::ocl_write_lean_bitcode(ModuleHandle::of(&module)).into_vec()
 }
 
 impl Symbol<'_> {
     /// Reads the body of a function from a [`SourceFile`].
     pub fn materialize(self) -> Result<(), String> {
-        unsafe { ffi::ocl_materialize(self.value().0) }.result()
+        ffi::ocl_materialize(self).result()
     }
 }
 
 /// Copies symbols to another module of the same context. Whatever a definition references needs a
 /// counterpart before the definition is copied.
 pub struct Copier<'m, 'c> {
-    raw: *mut c_void,
+    handle: CopierHandle,
     pub from: &'m Module<'c>,
     pub to: &'m Module<'c>,
 }
 
 impl<'m, 'c> Copier<'m, 'c> {
     pub fn new(from: &'m Module<'c>, to: &'m Module<'c>) -> Self {
+        assert!(from.get_context() == to.get_context(), "copying to a module of another context");
         to.set_triple(&from.get_triple());
         to.set_data_layout(&from.get_data_layout());
-        Self { raw: unsafe { ffi::ocl_copier_new(from.as_mut_ptr(), to.as_mut_ptr()) }, from, to }
+        Self { handle: ffi::ocl_copier_new(ModuleHandle::of(from), ModuleHandle::of(to)), from, to }
     }
 
     /// An external declaration as the counterpart. That of an alias is a function or a variable.
     pub fn declare(&self, symbol: Symbol<'c>) -> Symbol<'c> {
-        Symbol(Value::wrap(unsafe { ffi::ocl_copier_declare(self.raw, symbol.value().0, false) }))
+        ffi::ocl_copier_declare(self.handle, symbol, false)
     }
 
     /// A counterpart that [`Self::define`] must complete.
     pub fn reserve(&self, symbol: Symbol<'c>) -> Symbol<'c> {
-        Symbol(Value::wrap(unsafe { ffi::ocl_copier_declare(self.raw, symbol.value().0, true) }))
+        ffi::ocl_copier_declare(self.handle, symbol, true)
     }
 
-    /// Copies the definition of a symbol that was given to [`Self::reserve`].
+    /// Copies the definition, if there is one, of a symbol that was given to [`Self::reserve`].
     pub fn define(&self, symbol: Symbol<'c>) {
-        unsafe { ffi::ocl_copier_define(self.raw, symbol.value().0) }
+        let was_ready = ffi::ocl_copier_define(self.handle, symbol);
+        assert!(was_ready, "copying {}, which was not reserved or not materialized", symbol.name());
     }
 
     /// Copies a list such as `llvm.used`, with only some of its `entries`.
     pub fn list(&self, list: Symbol<'c>, entries: &[Value<'c>]) {
-        unsafe { ffi::ocl_copier_list(self.raw, list.value().0, entries.as_ptr().cast(), entries.len()) }
+        let (variable, ty) = (list.as_variable().expect("a list is a variable"), list.value_type());
+        assert_valid(ty.array_length().is_some(), "list", &[ty]);
+        let element = ty.parts()[0];
+        for entry in entries {
+            assert_valid(entry.is_constant() && entry.ty() == element, "entry of a list", &[ty, entry.ty()]);
+        }
+        // SAFETY: the variable holds an array, and the entries are constants of its element type.
+        unsafe { ffi::ocl_copier_list(self.handle, variable, Slice::new(entries)) }
     }
 
     pub fn metadata(&self, node: Node<'c>) -> Node<'c> {
-        Node(Value::wrap(unsafe { ffi::ocl_copier_metadata(self.raw, node.0.0) }))
+        Node(ffi::ocl_copier_metadata(self.handle, node.expect_md_node()))
     }
 
     /// Completes the debug info of what was copied.
     pub fn finish(self) {
-        unsafe { ffi::ocl_copier_finish(self.raw, self.from.as_mut_ptr()) }
+        ffi::ocl_copier_finish(self.handle);
     }
 }
 
 impl Drop for Copier<'_, '_> {
     fn drop(&mut self) {
-        unsafe { ffi::ocl_copier_free(self.raw) }
+        // SAFETY: `self` is the one holder of the handle.
+        unsafe { ffi::ocl_copier_free(self.handle) }
     }
 }

@@ -2,7 +2,8 @@
 
 use crate::llvm::{Architecture, Builder, Family, System, Target, Type, Value};
 
-/// Earlier ones use an instruction that gives only half the bits.
+/// Whether AMDGPU's back end rounds the square root of a `double` correctly. Before LLVM 17 it uses an instruction
+/// that gives only half the bits.
 pub fn amdgpu_rounds_double_roots() -> bool {
     cfg!(llvm_17)
 }
@@ -12,12 +13,12 @@ pub fn libclc_is_incomplete() -> bool {
     cfg!(not(llvm_22))
 }
 
-/// Such a back end aborts on a vector of halves that comes straight from a wide integer.
+/// Whether the back end aborts on a vector of halves that comes straight from a wide integer.
 pub fn loses_halves_cast_from_integers(target: Target) -> bool {
     cfg!(not(llvm_19)) && target.architecture == Architecture::RiscV
 }
 
-/// LLVM 21's NVPTX back end aborts on a call that gives four or more floats.
+/// Whether a function may return `ty`. LLVM 21's NVPTX back end aborts on a call that returns four or more floats.
 pub fn can_return(target: Target, ty: Type) -> bool {
     let is_wide = ty.is_float() && ty.element_bits() == 32 && ty.lanes() >= Some(4);
     !(cfg!(all(llvm_21, not(llvm_22))) && target.family == Family::Nvptx && is_wide)
@@ -44,12 +45,12 @@ pub fn half_routines(target: Target) -> Option<HalfRoutines> {
     }
 }
 
-/// LLVM 16's vectoriser widens a call under a condition as it does any other.
+/// Whether the vectoriser asks for a masked variant of a call under a condition. That of LLVM 16 uses the unmasked one.
 pub fn vectoriser_masks_calls() -> bool {
     cfg!(llvm_17)
 }
 
-/// The module flag that the back end reads, and what it assumes without one.
+/// The module flag that holds the code object version, and the version that the back end assumes without it.
 pub fn amdgpu_code_object_version() -> (&'static str, u64) {
     let flag = if cfg!(llvm_19) { "amdhsa_code_object_version" } else { "amdgpu_code_object_version" };
     (flag, if cfg!(llvm_18) { 500 } else { 400 })

@@ -1,4 +1,4 @@
-//! Triples, data layouts, and the ways of each back end.
+//! Triples, data layouts, and the differences between back ends.
 
 pub mod architecture;
 pub mod back_ends;

@@ -1,15 +1,23 @@
 //! The machine that a module is meant for.
 
-use std::ffi::CStr;
+use std::marker::PhantomData;
 
 use inkwell::OptimizationLevel;
-use inkwell::llvm_sys::core::{LLVMGetGlobalParent, LLVMGetTarget};
-use inkwell::llvm_sys::target::*;
+use inkwell::llvm_sys::target::{
+    LLVMABIAlignmentOfType, LLVMABISizeOfType, LLVMByteOrdering, LLVMTargetDataRef,
+};
 use inkwell::module::Module;
 use inkwell::targets::{CodeModel, RelocMode, TargetMachine, TargetTriple};
 
 use super::architecture::{Architecture, Family, System};
-use crate::llvm::{Function, Type, ffi};
+use crate::llvm::handle::ModuleHandle;
+use crate::llvm::ir::check::assert_valid;
+use crate::llvm::{Function, Type, c_api, ffi};
+
+/// A handle to a module's data layout. That is a field of the module, so it stays in place even if it is set anew.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct DataLayout<'m>(LLVMTargetDataRef, PhantomData<&'m ()>);
 
 /// A module's triple and data layout.
 #[derive(Clone, Copy)]
@@ -22,13 +30,13 @@ pub struct Target<'m> {
     pub architecture_name: &'static str,
     pub system_name: &'static str,
     pub alloca_address_space: u32,
-    layout: LLVMTargetDataRef,
-    module: std::marker::PhantomData<&'m ()>,
+    layout: DataLayout<'m>,
 }
 
 impl<'m> Target<'m> {
     pub fn of(module: &'m Module) -> Self {
-        let parts = unsafe { ffi::ocl_triple_parts(module.as_mut_ptr()) };
+        let module = ModuleHandle::of(module);
+        let parts = ffi::ocl_triple_parts(module);
         let text = |name: ffi::Bytes<'static>| str::from_utf8(name.as_slice()).unwrap_or("unknown");
         let (architecture_name, system_name) = (text(parts.architecture), text(parts.system));
         let architecture = Architecture::from_name(architecture_name);
@@ -38,27 +46,30 @@ impl<'m> Target<'m> {
             system: System::from_name(system_name),
             architecture_name,
             system_name,
-            alloca_address_space: unsafe { ffi::ocl_alloca_address_space(module.as_mut_ptr()) },
-            layout: unsafe { LLVMGetModuleDataLayout(module.as_mut_ptr()) },
-            module: std::marker::PhantomData,
+            alloca_address_space: ffi::ocl_alloca_address_space(module),
+            layout: c_api::LLVMGetModuleDataLayout(module),
         }
     }
 
     pub fn is_little_endian(self) -> bool {
-        (unsafe { LLVMByteOrder(self.layout) }) == LLVMByteOrdering::LLVMLittleEndian
+        c_api::LLVMByteOrder(self.layout) == LLVMByteOrdering::LLVMLittleEndian
     }
 
     pub fn pointer_bits(self) -> u32 {
-        8 * unsafe { LLVMPointerSize(self.layout) }
+        8 * c_api::LLVMPointerSize(self.layout)
     }
 
     /// The bytes from one array element of type `ty` to the next.
     pub fn size_of(self, ty: Type) -> u64 {
-        unsafe { LLVMABISizeOfType(self.layout, ty.0) }
+        assert_valid(ty.is_sized(), "type to take the size of", &[ty]);
+        // SAFETY: the type has a size.
+        unsafe { LLVMABISizeOfType(self.layout.0, ty.0) }
     }
 
     pub fn alignment_of(self, ty: Type) -> u32 {
-        unsafe { LLVMABIAlignmentOfType(self.layout, ty.0) }
+        assert_valid(ty.is_sized(), "type to take the alignment of", &[ty]);
+        // SAFETY: the type has a size.
+        unsafe { LLVMABIAlignmentOfType(self.layout.0, ty.0) }
     }
 }
 
@@ -78,10 +89,8 @@ pub(in crate::llvm) fn target_machine(triple: &TargetTriple) -> Option<TargetMac
 impl Function<'_> {
     /// How wide the vectorisers will make this function's vectors, or 0 if they will make none.
     pub fn vector_register_bits(self) -> u32 {
-        let triple = unsafe { CStr::from_ptr(LLVMGetTarget(LLVMGetGlobalParent(self.value().0))) };
-        let machine = target_machine(&TargetTriple::create(&triple.to_string_lossy()));
-        machine.map_or(0, |machine| unsafe {
-            ffi::ocl_vector_register_bits(machine.as_mut_ptr(), self.value().0)
-        })
+        let Some(machine) = target_machine(&self.module().get_triple()) else { return 0 };
+        // SAFETY: `machine` outlives the call.
+        unsafe { ffi::ocl_vector_register_bits(machine.as_mut_ptr(), self) }
     }
 }
