@@ -6,8 +6,7 @@ use inkwell::llvm_sys::target::LLVMByteOrdering;
 use inkwell::llvm_sys::{LLVMOpcode, LLVMTypeKind};
 
 use super::ffi::{Buffer, Message};
-use super::handle::{BuilderHandle, Instruction, MdNode, ModuleHandle, OrNull, Variable};
-use super::target::triple::DataLayout;
+use super::handle::{BuilderHandle, DataLayout, Instruction, MdNode, ModuleHandle, OrNull, Variable};
 use super::{Block, Call, Function, Symbol, Type, Value};
 
 // SAFETY: each signature is that of `llvm-c/`, with a transparent handle or a reference in place of a pointer.

@@ -12,7 +12,7 @@ use inkwell::llvm_sys::prelude::*;
 use inkwell::llvm_sys::target_machine::LLVMTargetMachineRef;
 use inkwell::module::Module;
 
-use super::handle::{BuilderHandle, Instruction, MdNode, ModuleHandle, OrNull, Variable};
+use super::handle::{BuilderHandle, DataLayout, Instruction, MdNode, ModuleHandle, OrNull, Variable};
 use super::{Block, Call, Function, Symbol, Type, Value};
 
 /// A borrowed array; the twin of `Slice` in `glue.h`.
@@ -188,6 +188,7 @@ unsafe extern "C" {
     pub safe fn ocl_set_sync_scope(instruction: Instruction, name: Bytes);
 
     // checks.cpp
+    pub safe fn ocl_has_fixed_size(layout: DataLayout, ty: Type) -> bool;
     pub safe fn ocl_is_valid_cast<'c>(operation: LLVMOpcode, from: Type<'c>, to: Type<'c>) -> bool;
     /// `intrinsic` is one of this LLVM's IDs, and not 0.
     pub fn ocl_are_valid_overloads(intrinsic: u32, overloads: Slice<Type>) -> bool;

@@ -4,6 +4,7 @@
 use std::marker::PhantomData;
 
 use inkwell::llvm_sys::prelude::{LLVMBuilderRef, LLVMModuleRef};
+use inkwell::llvm_sys::target::LLVMTargetDataRef;
 use inkwell::module::Module;
 
 use super::{Block, Symbol, Value};
@@ -45,6 +46,11 @@ impl<'c> BuilderHandle<'c> {
         Self(builder.as_mut_ptr(), PhantomData)
     }
 }
+
+/// A handle to a module's data layout. That is a field of the module, so it stays in place even if it is set anew.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct DataLayout<'m>(pub LLVMTargetDataRef, PhantomData<&'m ()>);
 
 /// A result for which LLVM may give null.
 #[repr(transparent)]

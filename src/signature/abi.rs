@@ -205,7 +205,11 @@ fn can_carry(target: Target, passed: Type, source: &SourceType) -> bool {
             let size = u64::from(numeric.size());
             let is_data = passed.bits() != 0 || !passed.parts().is_empty();
             // A small vector may be widened to a whole register.
-            let same_room = || is_data && (size..=size.max(8)).contains(&target.size_of(passed));
+            let same_room = || {
+                is_data
+                    && target.has_fixed_size(passed)
+                    && (size..=size.max(8)).contains(&target.size_of(passed))
+            };
             numeric.is_vector() && target.family == Family::Cpu && (is_pointer || same_room())
         }
     }

@@ -1,6 +1,8 @@
 // LLVM's own rules for operands, which its release builds do not check.
 #include "glue.h"
 
+#include <llvm-c/Target.h>
+#include <llvm/IR/DataLayout.h>
 #include <llvm/IR/DerivedTypes.h>
 #include <llvm/IR/InstrTypes.h>
 #include <llvm/IR/Intrinsics.h>
@@ -36,6 +38,10 @@ static bool accepts(const IITDescriptor &Part, Type *Overload) {
 }
 
 extern "C" {
+
+bool ocl_has_fixed_size(LLVMTargetDataRef Layout, LLVMTypeRef Ty) {
+  return unwrap(Ty)->isSized() && !unwrap(Layout)->getTypeSizeInBits(unwrap(Ty)).isScalable();
+}
 
 // False also for an opcode that is no cast.
 bool ocl_is_valid_cast(LLVMOpcode Operation, LLVMTypeRef From, LLVMTypeRef To) {

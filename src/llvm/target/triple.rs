@@ -1,23 +1,14 @@
 //! The machine that a module is meant for.
 
-use std::marker::PhantomData;
-
 use inkwell::OptimizationLevel;
-use inkwell::llvm_sys::target::{
-    LLVMABIAlignmentOfType, LLVMABISizeOfType, LLVMByteOrdering, LLVMTargetDataRef,
-};
+use inkwell::llvm_sys::target::{LLVMABIAlignmentOfType, LLVMABISizeOfType, LLVMByteOrdering};
 use inkwell::module::Module;
 use inkwell::targets::{CodeModel, RelocMode, TargetMachine, TargetTriple};
 
 use super::architecture::{Architecture, Family, System};
-use crate::llvm::handle::ModuleHandle;
+use crate::llvm::handle::{DataLayout, ModuleHandle};
 use crate::llvm::ir::check::assert_valid;
 use crate::llvm::{Function, Type, c_api, ffi};
-
-/// A handle to a module's data layout. That is a field of the module, so it stays in place even if it is set anew.
-#[derive(Clone, Copy)]
-#[repr(transparent)]
-pub struct DataLayout<'m>(LLVMTargetDataRef, PhantomData<&'m ()>);
 
 /// A module's triple and data layout.
 #[derive(Clone, Copy)]
@@ -59,10 +50,15 @@ impl<'m> Target<'m> {
         8 * c_api::LLVMPointerSize(self.layout)
     }
 
+    /// False for an opaque struct or a scalable vector, for example.
+    pub fn has_fixed_size(self, ty: Type) -> bool {
+        ffi::ocl_has_fixed_size(self.layout, ty)
+    }
+
     /// The bytes from one array element of type `ty` to the next.
     pub fn size_of(self, ty: Type) -> u64 {
-        assert_valid(ty.is_sized(), "type to take the size of", &[ty]);
-        // SAFETY: the type has a size.
+        assert_valid(self.has_fixed_size(ty), "type to take the size of", &[ty]);
+        // SAFETY: the type has a fixed size.
         unsafe { LLVMABISizeOfType(self.layout.0, ty.0) }
     }
 
