@@ -103,7 +103,12 @@ fn arrive(program: &Module, symbol: Symbol, arrival: &Arrival) {
 fn adapt<'c>(holder: &Module<'c>, &Binding { declaration, definition, .. }: &Binding<'c>) {
     if differ_in_format_space(declaration, definition) {
         for call in declaration.calls().collect::<Vec<_>>() {
-            let (format, ty) = (call.arguments()[0], definition.value_type());
+            let ty = definition.value_type();
+            // A call that could not be one of `printf` stays as it is, like any call of the wrong type.
+            let Some(&format) = call.arguments().first() else { continue };
+            if format.ty().address_space().is_none() || (call.ty() != ty.parts()[0] && call.is_used()) {
+                continue;
+            }
             call.set_operand(
                 0,
                 Builder::before(call.value()).cast(Opcode::LLVMAddrSpaceCast, format, ty.parts()[1]),

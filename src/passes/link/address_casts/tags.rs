@@ -230,8 +230,10 @@ fn escaped_objects(kernel: Function) -> Option<Vec<Value>> {
     let variables = kernel.references().into_iter().filter(|&symbol| is_work_group_variable(symbol));
     let mut objects: Vec<_> = slots.chain(variables.map(|variable| variable.value())).collect();
     objects.retain(|&object| !stays.holds_for(object));
-    let all_have_sizes =
-        objects.iter().all(|object| object.as_symbol().is_some() || object.slot_type().is_some());
+    let all_have_sizes = objects.iter().all(|object| match object.as_symbol() {
+        Some(variable) => variable.value_type().is_sized(),
+        None => object.slot_type().is_some(),
+    });
     let has_invokes = kernel.instructions().any(|instruction| instruction.opcode() == Some(LLVMInvoke));
     (all_have_sizes && !has_invokes && objects.len() <= MAX_ESCAPED_OBJECTS).then_some(objects)
 }
