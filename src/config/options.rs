@@ -5,38 +5,43 @@ use std::path::Path;
 use super::syntax;
 use crate::pass_api::{OptionKind, Options, PassInfo, Setting};
 
+/// The entry for `key` in the pass's table of options.
 pub fn find_option(pass: &PassInfo, key: &str) -> Result<(&'static str, OptionKind), String> {
-    pass.options.iter().copied().find(|option| option.0 == key).ok_or_else(|| {
-        let keys: Vec<_> = pass.options.iter().map(|option| option.0).collect();
-        let valid = if keys.is_empty() {
-            "it takes none".to_owned()
-        } else {
-            format!("valid ones are {}", keys.join(", "))
-        };
-        format!("unknown option '{key}'; {valid}")
-    })
+    if let Some(&option) = pass.options.iter().find(|&&(name, _)| name == key) {
+        return Ok(option);
+    }
+    if pass.options.is_empty() {
+        return Err(format!("unknown option '{key}'; it takes none"));
+    }
+    let names: Vec<_> = pass.options.iter().map(|&(name, _)| name).collect();
+    Err(format!("unknown option '{key}'; valid ones are {}", names.join(", ")))
 }
 
-/// The setting made of every value given for `key`. Relative paths start in `folder`.
+/// Checks and converts all the values that were given for `key`. Relative paths start in `folder`.
 pub fn setting(key: &str, kind: OptionKind, values: &[&str], folder: &Path) -> Result<Setting, String> {
-    let wrong = |expected: &str| format!("option '{key}' takes {expected}, not '{}'", values.join(" "));
-    match (kind, values) {
-        (_, values) if values.contains(&"") => Err(format!("option '{key}' needs a value")),
-        (OptionKind::Texts, _) | (OptionKind::Text, [_]) => {
+    if values.contains(&"") {
+        return Err(format!("option '{key}' needs a value"));
+    }
+    let may_repeat = matches!(kind, OptionKind::Texts | OptionKind::Paths);
+    if !may_repeat && values.len() != 1 {
+        return Err(format!("option '{key}' takes exactly one value"));
+    }
+
+    let wrong_value = |expected: &str| format!("option '{key}' takes {expected}, not '{}'", values[0]);
+    match kind {
+        OptionKind::Flag => values[0].parse().map(Setting::Flag).map_err(|_| wrong_value("true or false")),
+        OptionKind::Number => {
+            values[0].parse().map(Setting::Number).map_err(|_| wrong_value("a whole number"))
+        }
+        OptionKind::Choice(words) if !words.contains(&values[0]) => {
+            Err(wrong_value(&format!("one of {}", words.join(", "))))
+        }
+        OptionKind::Choice(_) | OptionKind::Text | OptionKind::Texts => {
             Ok(Setting::Texts(values.iter().map(|&text| text.to_owned()).collect()))
         }
-        (OptionKind::Paths, _) | (OptionKind::Path, [_]) => {
+        OptionKind::Path | OptionKind::Paths => {
             Ok(Setting::Paths(values.iter().map(|path| folder.join(path)).collect()))
         }
-        (OptionKind::Flag, [value]) => value.parse().map(Setting::Flag).map_err(|_| wrong("true or false")),
-        (OptionKind::Number, [value]) => {
-            value.parse().map(Setting::Number).map_err(|_| wrong("a whole number"))
-        }
-        (OptionKind::Choice(words), [word]) if words.contains(word) => {
-            setting(key, OptionKind::Text, values, folder)
-        }
-        (OptionKind::Choice(words), [_]) => Err(wrong(&format!("one of {}", words.join(", ")))),
-        _ => Err(format!("option '{key}' takes exactly one value")),
     }
 }
 
@@ -45,12 +50,19 @@ pub fn parse(pass: &PassInfo, text: &str, folder: &Path) -> Result<Options, Stri
     let mut options = Options::default();
     for (key, _) in syntax::split_options(text) {
         let (key, kind) = find_option(pass, key)?;
-        if !options.0.contains_key(key) {
-            let implied = if kind == OptionKind::Flag { "true" } else { "" };
-            let given = syntax::split_options(text).filter(|option| option.0 == key);
-            let values: Vec<_> = given.map(|(_, value)| value.unwrap_or(implied)).collect();
-            options.0.insert(key, setting(key, kind, &values, folder)?);
+        // All the values of a repeated key are read where it first appears.
+        if options.0.contains_key(key) {
+            continue;
         }
+        // A bare key turns a flag on. For any other option, `setting` reports the empty value.
+        let implied_value = if kind == OptionKind::Flag { "true" } else { "" };
+        let mut values = Vec::new();
+        for (other_key, value) in syntax::split_options(text) {
+            if other_key == key {
+                values.push(value.unwrap_or(implied_value));
+            }
+        }
+        options.0.insert(key, setting(key, kind, &values, folder)?);
     }
     Ok(options)
 }

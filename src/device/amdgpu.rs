@@ -2,7 +2,7 @@
 
 use inkwell::module::Module;
 
-use crate::llvm::{MODULE_FLAGS, ModuleExt, Node, System, Target, back_ends};
+use crate::llvm::{MODULE_FLAGS, ModuleExt, System, Target, back_ends};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Launch {
@@ -22,12 +22,16 @@ impl Launch {
     }
 }
 
-/// Times 100, as in the module's flag.
+/// The version as the module flag has it, which is 500 for version 5. Without the flag, LLVM's default.
 fn code_object_version(module: &Module) -> u64 {
-    let (flag, default) = back_ends::amdgpu_code_object_version();
-    let value = |node: Node| match node.operands()[..] {
-        [_, key, value] if key.as_string() == Some(flag.as_bytes()) => value.as_int(),
-        _ => None,
-    };
-    module.named_metadata(MODULE_FLAGS).into_iter().find_map(value).unwrap_or(default)
+    let (flag_name, default_version) = back_ends::amdgpu_code_object_version();
+    for flag in module.named_metadata(MODULE_FLAGS) {
+        if let [_behaviour, key, value] = flag.operands()[..]
+            && key.as_string() == Some(flag_name.as_bytes())
+            && let Some(version) = value.as_int()
+        {
+            return version;
+        }
+    }
+    default_version
 }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use inkwell::module::Module;
 
 use super::graph::Graph;
-use crate::llvm::{Function, ModuleExt};
+use crate::llvm::{Call, Function, ModuleExt};
 
 pub struct CallGraph<'c> {
     /// In module order. A function's node is its position here.
@@ -18,40 +18,54 @@ impl<'c> CallGraph<'c> {
     pub fn of(module: &Module<'c>) -> Self {
         let functions: Vec<_> = module.definitions().collect();
         let nodes: HashMap<_, _> = functions.iter().copied().zip(0..).collect();
-        let callees = |function: &Function<'c>| {
-            function.calls_made().filter_map(|call| nodes.get(&call.target()?).copied()).collect()
-        };
-        let calls = functions.iter().map(callees).collect();
-        Self { functions, nodes, calls }
+        let mut edges = Vec::new();
+        for function in &functions {
+            let callees = function.calls_made().filter_map(Call::target);
+            // Declarations have no nodes, and are left out.
+            edges.push(callees.filter_map(|callee| nodes.get(&callee).copied()).collect());
+        }
+        Self { functions, nodes, calls: Graph::from_iter(edges) }
     }
 
     /// `callers`, and what they call at any depth.
     pub fn with_callees(&self, callers: impl IntoIterator<Item = Function<'c>>) -> HashSet<Function<'c>> {
-        self.reach(&self.calls, callers)
+        self.reachable(&self.calls, callers)
     }
 
     /// `callees`, and what calls them at any depth.
     pub fn with_callers(&self, callees: impl IntoIterator<Item = Function<'c>>) -> HashSet<Function<'c>> {
-        self.reach(&self.calls.reversed(), callees)
+        self.reachable(&self.calls.reversed(), callees)
     }
 
     /// The functions that call themselves, at any depth.
     pub fn recursive(&self) -> HashSet<Function<'c>> {
-        self.select(self.calls.on_cycles())
+        self.functions_where(&self.calls.on_cycles())
     }
 
-    /// Every definition, and outside cycles each before those that it calls.
+    /// Every definition, with each caller before its callees unless they are in one cycle.
     pub fn callers_first(&self) -> Vec<Function<'c>> {
-        let components = self.calls.components_in_order(&Vec::from_iter(0..self.functions.len()));
+        let module_order: Vec<_> = (0..self.functions.len()).collect();
+        let components = self.calls.components_in_order(&module_order);
         components.into_iter().flatten().map(|node| self.functions[node]).collect()
     }
 
-    fn reach(&self, graph: &Graph, roots: impl IntoIterator<Item = Function<'c>>) -> HashSet<Function<'c>> {
-        self.select(graph.reached_from(roots.into_iter().map(|root| self.nodes[&root])))
+    fn reachable(
+        &self,
+        graph: &Graph,
+        roots: impl IntoIterator<Item = Function<'c>>,
+    ) -> HashSet<Function<'c>> {
+        let root_nodes = roots.into_iter().map(|root| self.nodes[&root]);
+        self.functions_where(&graph.reached_from(root_nodes))
     }
 
-    fn select(&self, is_chosen: Vec<bool>) -> HashSet<Function<'c>> {
-        let chosen = self.functions.iter().zip(is_chosen).filter(|(_, is_chosen)| *is_chosen);
-        chosen.map(|(&function, _)| function).collect()
+    /// `is_selected` has an element for each node.
+    fn functions_where(&self, is_selected: &[bool]) -> HashSet<Function<'c>> {
+        let mut selected = HashSet::new();
+        for (node, &function) in self.functions.iter().enumerate() {
+            if is_selected[node] {
+                selected.insert(function);
+            }
+        }
+        selected
     }
 }

@@ -11,33 +11,45 @@ use inkwell::module::Module;
 use crate::llvm::{Convention, Family, Function, ModuleExt, Node, Symbol, SymbolKind, Target, Value};
 use crate::signature::{Space, display_symbol, split_symbol};
 
+const NVVM_ANNOTATIONS: &str = "nvvm.annotations";
 pub const SPIR_KERNELS: &str = "opencl.kernels";
 /// Named metadata that marks kernels, beside their calling conventions.
-pub const KERNEL_LISTS: [&str; 2] = ["nvvm.annotations", SPIR_KERNELS];
+pub const KERNEL_LISTS: [&str; 2] = [NVVM_ANNOTATIONS, SPIR_KERNELS];
 
 /// The defined kernels, in module order.
 pub fn kernels<'c>(module: &Module<'c>) -> Vec<Function<'c>> {
-    let is_kernel_annotation =
-        |node: &Node| node.operands().iter().any(|key| key.as_string() == Some(b"kernel"));
-    let [annotations, spir_kernels] = KERNEL_LISTS.map(|list| module.named_metadata(list));
-    let annotations = annotations.into_iter().filter(is_kernel_annotation);
-    let listed: HashSet<_> = annotations
-        .chain(spir_kernels)
-        .filter_map(|node| node.operands().first()?.as_constant()?.as_function())
-        .collect();
+    let listed = kernels_listed_in_metadata(module);
     let is_kernel = |function: &Function<'c>| function.convention().is_kernel() || listed.contains(function);
-    module.functions().filter(|function| !function.is_declaration()).filter(is_kernel).collect()
+    module.definitions().filter(is_kernel).collect()
 }
 
-/// What clang, and `pocl-link` for the SPIR-V translator, put before a kernel's name to name its body.
-const BODY_PREFIXES: [&str; 2] = [CLANG_BODY_PREFIX, "_spirv_wrapped_"];
-pub const CLANG_BODY_PREFIX: &str = "__clang_ocl_kern_imp_";
+fn kernels_listed_in_metadata<'c>(module: &Module<'c>) -> HashSet<Function<'c>> {
+    // `nvvm.annotations` has other nodes too. A kernel's is `!{ptr @name, !"kernel", i32 1}`.
+    let mut nodes = module.named_metadata(NVVM_ANNOTATIONS);
+    nodes.retain(|node| node.operands().iter().any(|operand| operand.as_string() == Some(b"kernel")));
+    nodes.extend(module.named_metadata(SPIR_KERNELS));
+    nodes.into_iter().filter_map(annotated_function).collect()
+}
 
-/// The name of the kernel whose body this is. LLVM puts a suffix after a dot on the names of copies.
+/// The function that is the first operand of `node`.
+fn annotated_function(node: Node) -> Option<Function> {
+    node.operands().first()?.as_constant()?.as_function()
+}
+
+/// What clang puts before a kernel's name to name its body.
+pub const CLANG_BODY_PREFIX: &str = "__clang_ocl_kern_imp_";
+/// The same for `pocl-link`, which names the bodies that the SPIR-V translator leaves unnamed.
+pub const SPIRV_BODY_PREFIX: &str = "_spirv_wrapped_";
+
+/// The name of the kernel whose body this is, or `None` for any other function.
 fn name_of_kernel(body: Function) -> Option<String> {
     let symbol = body.name();
-    let name = BODY_PREFIXES.iter().find_map(|prefix| split_symbol(&symbol).0.strip_prefix(prefix))?;
-    name.split('.').next().map(str::to_owned)
+    let (body_name, _) = split_symbol(&symbol);
+    let name =
+        body_name.strip_prefix(CLANG_BODY_PREFIX).or_else(|| body_name.strip_prefix(SPIRV_BODY_PREFIX))?;
+    // The copies that LLVM makes of a function have a suffix after a dot.
+    let without_suffix = name.split('.').next()?;
+    Some(without_suffix.to_owned())
 }
 
 pub fn is_kernel_body(function: Function) -> bool {
@@ -51,7 +63,7 @@ pub fn is_body_of(body: Function, kernel: Function) -> bool {
 /// A kernel's parameter.
 pub struct Parameter<'c> {
     pub value: Value<'c>,
-    /// What it points into. One that is passed by value is private.
+    /// The address space that it points into. It is private for a parameter that is passed by value.
     pub space: Space,
 }
 
@@ -75,38 +87,56 @@ pub fn parameters(kernel: Function) -> Option<Vec<Parameter>> {
     Some(parameters)
 }
 
-/// A symbol as its author knows it: `kernel blur`, or `Tree::depth(int)`.
+/// A symbol as its source names it, for messages: `kernel blur`, or `Tree::depth(int)`.
 pub fn describe(symbol: Symbol) -> String {
-    let function = symbol.as_function();
-    match function.and_then(name_of_kernel) {
-        Some(name) => format!("kernel {name}"),
-        None if function.and_then(parameters).is_some() => format!("kernel {}", symbol.name()),
-        None => display_symbol(&symbol.name()),
+    if let Some(function) = symbol.as_function() {
+        if let Some(kernel_name) = name_of_kernel(function) {
+            return format!("kernel {kernel_name}");
+        }
+        if parameters(function).is_some() {
+            return format!("kernel {}", function.name());
+        }
     }
+    display_symbol(&symbol.name())
 }
 
-/// Whether this is a `local` variable. On a CPU, only its lack of an initial value tells.
+/// Whether this is a variable in OpenCL's `local` memory.
 pub fn is_work_group_variable(symbol: Symbol) -> bool {
-    let is_uninitialized = symbol.is_local() && symbol.operand(0).is_some_and(Value::is_undefined);
-    let space = symbol.ty().address_space();
-    symbol.kind() == SymbolKind::Variable && (space == Some(3) || space == Some(0) && is_uninitialized)
+    if symbol.kind() != SymbolKind::Variable {
+        return false;
+    }
+    match symbol.ty().address_space() {
+        Some(3) => true,
+        // A CPU has only this address space. There, `local` variables are the internal ones that are `undef`.
+        Some(0) => symbol.is_local() && symbol.operand(0).is_some_and(Value::is_undefined),
+        _ => false,
+    }
 }
 
 /// Whether the module comes from OpenCL or CM-CL source.
 pub fn is_device_code(module: &Module) -> bool {
-    // HIP and SYCL modules inherit OpenCL's metadata from their device libraries.
     let has_metadata = |name: &str| module.get_global_metadata_size(name) > 0;
-    if has_metadata("sycl_aspects")
-        || module.symbols().any(|symbol| symbol.raw_name().starts_with(b"__hip_cuid_"))
-    {
+    // HIP and SYCL modules inherit OpenCL's metadata from their device libraries, so they are ruled out first.
+    if has_metadata("sycl_aspects") || is_hip(module) {
         return false;
     }
-    let is_telltale = |function: Function| match function.convention() {
+    let has_opencl_metadata =
+        ["opencl.ocl.version", "opencl.spir.version", SPIR_KERNELS].into_iter().any(has_metadata);
+    has_opencl_metadata
+        || Target::of(module).family == Family::Spir
+        || module.functions().any(is_opencl_kernel_or_cmcl_builtin)
+}
+
+/// Clang gives each HIP translation unit a variable with this prefix.
+fn is_hip(module: &Module) -> bool {
+    module.symbols().any(|symbol| symbol.raw_name().starts_with(b"__hip_cuid_"))
+}
+
+fn is_opencl_kernel_or_cmcl_builtin(function: Function) -> bool {
+    match function.convention() {
         Convention::SPIR_KERNEL => true,
+        // CUDA and HIP use the other kernel conventions too, but not OpenCL's metadata for parameters.
         convention if convention.is_kernel() => function.attachment("kernel_arg_addr_space").is_some(),
         _ => function.is_declaration() && function.name().contains("__cm_cl_"),
-    };
-    ["opencl.ocl.version", "opencl.spir.version", SPIR_KERNELS].into_iter().any(has_metadata)
-        || Target::of(module).family == Family::Spir
-        || module.functions().any(is_telltale)
+    }
 }

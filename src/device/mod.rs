@@ -6,5 +6,6 @@ pub mod features;
 pub mod graph;
 pub mod kernels;
 pub mod origin;
+pub mod pointer_slots;
 pub mod pointer_uses;
 pub mod printf_format;

@@ -1,9 +1,10 @@
-//! The address space that a generic pointer points into, where the code alone tells.
+//! Infers the address space that a generic pointer points into, by tracing the pointer back to the objects
+//! that it is derived from. That address space is the pointer's *origin*.
 
 use std::collections::HashSet;
 
 use super::kernels::{self, is_work_group_variable};
-use super::pointer_uses::{PointerSlot, slot_at};
+use super::pointer_slots::{PointerSlot, slot_at};
 use crate::llvm::{AttributeKind, Opcode, Value};
 use crate::signature::Space;
 
@@ -20,36 +21,41 @@ pub fn cast_destination(symbol: &[u8]) -> Option<Space> {
     }
 }
 
-/// The space that `pointer` is sure to point into, unless it is null.
+/// The address space that `pointer` is sure to point into, unless it is null. `None` if that is unknown, or
+/// if it depends on the path that the program takes.
 pub fn origin(pointer: Value) -> Option<Space> {
-    let (mut pending, mut seen, mut found) = (vec![pointer], HashSet::new(), None);
-    let mut traced = 0;
-    while let Some(value) = pending.pop() {
-        if !seen.insert(value) || value.is_null() || value.is_undefined() {
+    let mut found = None;
+    let mut worklist = vec![pointer];
+    let mut visited = HashSet::new();
+    let mut values_traced = 0;
+    while let Some(value) = worklist.pop() {
+        if !visited.insert(value) || value.is_null() || value.is_undefined() {
             continue;
         }
-        match evident_space(value) {
-            Some(space) if found.replace(space).is_some_and(|earlier| earlier != space) => return None,
-            Some(_) => {}
-            None => {
-                let sources = sources(value)?;
-                traced += sources.len();
-                pending.extend(sources);
+        if let Some(space) = evident_space(value) {
+            if found.is_some_and(|earlier| earlier != space) {
+                return None;
             }
-        }
-        if traced > MAX_VALUES_TRACED {
-            return None;
+            found = Some(space);
+        } else {
+            let sources = sources(value)?;
+            values_traced += sources.len();
+            if values_traced > MAX_VALUES_TRACED {
+                return None;
+            }
+            worklist.extend(sources);
         }
     }
     found
 }
 
-/// The space of a variable, a kernel's parameter, or a pointer whose type names one.
+/// The address space of a pointer that needs no tracing: a variable, a kernel's parameter, the result of
+/// `to_global` and the like, or a pointer whose type has the address space.
 pub fn evident_space(pointer: Value) -> Option<Space> {
     if pointer.opcode() == Some(Opcode::LLVMAlloca) {
         return Some(Space::Private);
     }
-    // All targets that number their spaces agree on these two.
+    // All targets that number their address spaces agree on these two.
     match pointer.ty().address_space()? {
         1 => return Some(Space::Global),
         3 => return Some(Space::Local),
@@ -65,20 +71,24 @@ pub fn evident_space(pointer: Value) -> Option<Space> {
     if function.has_parameter_attribute(index, AttributeKind::named("byval")) {
         return Some(Space::Private);
     }
-    Some(kernels::parameters(function)?[index as usize].space)
+    let kernel_parameters = kernels::parameters(function)?;
+    Some(kernel_parameters[index as usize].space)
 }
 
-/// The pointers that `pointer` is derived from, if they are all known.
+/// The pointers that `pointer` is directly derived from, if they are all known.
 fn sources(pointer: Value) -> Option<Vec<Value>> {
     match pointer.opcode() {
         Some(Opcode::LLVMGetElementPtr | Opcode::LLVMAddrSpaceCast | Opcode::LLVMBitCast) => {
             Some(vec![pointer.operand(0)?])
         }
+        // The first operand is the condition.
         Some(Opcode::LLVMSelect) => Some(pointer.operands().skip(1).collect()),
         Some(Opcode::LLVMPHI) => Some(pointer.operands().collect()),
         Some(Opcode::LLVMLoad) => {
-            let slot =
-                slot_at(pointer.operand(0)?).filter(|slot| slot.users().nth(MAX_VALUES_TRACED).is_none())?;
+            let slot = slot_at(pointer.operand(0)?)?;
+            if has_too_many_users(slot) {
+                return None;
+            }
             Some(PointerSlot::of(slot)?.contents())
         }
         Some(_) => None,
@@ -86,15 +96,26 @@ fn sources(pointer: Value) -> Option<Vec<Value>> {
     }
 }
 
-/// What is passed for a parameter, if the module's own calls tell.
+/// The argument that each call passes for `parameter`, if there are calls and they are all known.
 fn arguments_for(parameter: Value) -> Option<Vec<Value>> {
     let (function, index) = parameter.as_parameter()?;
-    // A kernel takes no generic pointers, so unseen callers of its body pass the spaces that it does.
-    let has_known_callers =
-        function.is_local() && !function.is_address_taken() || kernels::is_kernel_body(function);
-    if !has_known_callers || function.users().nth(MAX_VALUES_TRACED).is_some() {
+    let are_all_calls_visible = function.is_local() && !function.is_address_taken();
+    // A kernel's body may have callers in other modules. But a kernel takes no generic pointers, so they pass
+    // the same address spaces as the kernel itself does.
+    if !are_all_calls_visible && !kernels::is_kernel_body(function) {
         return None;
     }
-    let arguments = function.calls().map(|call| call.arguments().get(index as usize).copied());
-    arguments.collect::<Option<Vec<_>>>().filter(|arguments| !arguments.is_empty())
+    if has_too_many_users(function.value()) {
+        return None;
+    }
+    let mut arguments = Vec::new();
+    for call in function.calls() {
+        arguments.push(*call.arguments().get(index as usize)?);
+    }
+    if arguments.is_empty() { None } else { Some(arguments) }
+}
+
+/// Takes bounded time, however many users there are.
+fn has_too_many_users(value: Value) -> bool {
+    value.users().nth(MAX_VALUES_TRACED).is_some()
 }

@@ -12,9 +12,9 @@ pub enum Directive<'f> {
 
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct Conversion<'f> {
-    /// All of it, from the `%` on.
+    /// The whole conversion specification, from the `%` to the specifier.
     pub spelling: &'f [u8],
-    /// The flags, width and precision, which mean the same in C.
+    /// The flags, width and precision. They have the same syntax and meaning in C's `printf`.
     pub layout: &'f [u8],
     /// The `n` of `vn`, or 1.
     pub lanes: u32,
@@ -35,7 +35,7 @@ pub enum Length {
     Size,
 }
 
-/// Each comes before those that it starts with.
+/// The first match wins, so `hh` and `hl` come before `h`, and `ll` before `l`.
 const LENGTHS: [(&str, Length); 9] = [
     ("hh", Length::Char),
     ("hl", Length::Int),
@@ -69,64 +69,76 @@ impl Conversion<'_> {
     }
 }
 
-pub fn parse(mut format: &[u8]) -> Vec<Directive<'_>> {
+pub fn parse(format: &[u8]) -> Vec<Directive<'_>> {
     let mut directives = Vec::new();
-    while !format.is_empty() {
-        let text_length = format.iter().take_while(|&&byte| byte != b'%').count();
-        let (directive, length) = if text_length > 0 {
-            (Directive::Text(&format[..text_length]), text_length)
-        } else if let Some(conversion) = conversion(format) {
-            let length = conversion.spelling.len();
-            (Directive::Conversion(conversion), length)
+    let mut rest = format;
+    while !rest.is_empty() {
+        let text_length = rest.iter().take_while(|&&byte| byte != b'%').count();
+        if text_length > 0 {
+            directives.push(Directive::Text(&rest[..text_length]));
+            rest = &rest[text_length..];
+        } else if let Some(conversion) = parse_conversion(rest) {
+            rest = &rest[conversion.spelling.len()..];
+            directives.push(Directive::Conversion(conversion));
         } else {
-            (Directive::Text(b"%"), if format.starts_with(b"%%") { 2 } else { 1 })
-        };
-        directives.push(directive);
-        format = &format[length..];
+            // Both `%%` and a stray `%` print one percent sign.
+            directives.push(Directive::Text(b"%"));
+            rest = rest.strip_prefix(b"%%").unwrap_or(&rest[1..]);
+        }
     }
     directives
 }
 
-/// The conversion that `text` starts with.
-fn conversion(text: &[u8]) -> Option<Conversion<'_>> {
+/// The conversion that `text` starts with: `%[flags][width][.precision][vector][length]specifier`.
+fn parse_conversion(text: &[u8]) -> Option<Conversion<'_>> {
     let mut rest = text.strip_prefix(b"%")?;
     skip_while(&mut rest, |byte| b"-+ #0".contains(&byte));
-    skip_count(&mut rest);
+    skip_number_or_star(&mut rest);
     if let Some(precision) = rest.strip_prefix(b".") {
         rest = precision;
-        skip_count(&mut rest);
+        skip_number_or_star(&mut rest);
     }
     let layout = &text[1..text.len() - rest.len()];
     let lanes = take_one_of(&mut rest, &VECTORS).unwrap_or(1);
     let length = take_one_of(&mut rest, &LENGTHS).unwrap_or(Length::Int);
     let (&specifier, rest) = rest.split_first()?;
+    let spelling = &text[..text.len() - rest.len()];
 
-    let conversion =
-        Conversion { spelling: &text[..text.len() - rest.len()], layout, lanes, length, specifier };
-    let is_valid = if conversion.is_float() {
-        lanes == 1 || length != Length::Char
+    let conversion = Conversion { spelling, layout, lanes, length, specifier };
+    let is_scalar = lanes == 1;
+    let is_valid = if conversion.is_integer() {
+        true
+    } else if conversion.is_float() {
+        // A vector's length modifier gives the size of its elements, and no floating-point type has one byte.
+        is_scalar || length != Length::Char
     } else {
-        conversion.is_integer() || lanes == 1 && b"csp".contains(&specifier)
+        is_scalar && b"csp".contains(&specifier)
     };
     is_valid.then_some(conversion)
 }
 
-fn skip_while(text: &mut &[u8], test: impl Fn(u8) -> bool) {
-    *text = &text[text.iter().take_while(|&&byte| test(byte)).count()..];
+fn skip_while(text: &mut &[u8], should_skip: impl Fn(u8) -> bool) {
+    let count = text.iter().take_while(|&&byte| should_skip(byte)).count();
+    *text = &text[count..];
 }
 
-/// A width or a precision.
-fn skip_count(text: &mut &[u8]) {
+/// Skips a width or a precision.
+fn skip_number_or_star(text: &mut &[u8]) {
     match text.strip_prefix(b"*") {
         Some(rest) => *text = rest,
         None => skip_while(text, |byte| byte.is_ascii_digit()),
     }
 }
 
-fn take_one_of<T: Copy>(text: &mut &[u8], choices: &[(&str, T)]) -> Option<T> {
-    let &(spelling, meaning) = choices.iter().find(|choice| text.starts_with(choice.0.as_bytes()))?;
-    *text = &text[spelling.len()..];
-    Some(meaning)
+/// Skips the first of `choices` that `text` starts with, and returns its meaning.
+fn take_one_of<Meaning: Copy>(text: &mut &[u8], choices: &[(&str, Meaning)]) -> Option<Meaning> {
+    for &(spelling, meaning) in choices {
+        if let Some(rest) = text.strip_prefix(spelling.as_bytes()) {
+            *text = rest;
+            return Some(meaning);
+        }
+    }
+    None
 }
 
 #[cfg(test)]
@@ -170,7 +182,8 @@ mod tests {
             let mut spelt = parse(&format).into_iter().map(spell).collect::<Vec<_>>().concat();
             let mut original = format.clone();
             for text in [&mut spelt, &mut original] {
-                text.dedup_by(|a, b| (*a, *b) == (b'%', b'%'));
+                // `%%` is read as one percent sign, so runs of them are not compared.
+                text.dedup_by(|next, previous| *next == b'%' && *previous == b'%');
             }
             assert_eq!(spelt, original);
         }

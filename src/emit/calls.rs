@@ -1,5 +1,5 @@
 //! The driver of the passes that replace calls. It finds the calls to the declarations that a pass
-//! knows, and leaves each lowering a builder that stands before its call, at its debug location.
+//! recognises, and gives the pass a builder that inserts before each call, with the call's debug location.
 
 use std::collections::HashMap;
 
@@ -36,79 +36,97 @@ pub fn replace_calls<'c, Rule>(
     let remarks_wanted = llvm::remarks_wanted(run.module.get_context(), run.name);
     let mut actions = HashMap::new();
     for declaration in run.module.functions().filter(|function| function.is_declaration()) {
-        match recognise(declaration) {
-            Action::Ignore => {}
-            Action::Leave(_) if !remarks_wanted => {}
-            action => drop(actions.insert(declaration.value(), action)),
+        let action = recognise(declaration);
+        let needs_visit = match action {
+            Action::Ignore => false,
+            Action::Leave(_) => remarks_wanted,
+            Action::Replace(_) => true,
+        };
+        if needs_visit {
+            actions.insert(declaration.value(), action);
         }
     }
     if actions.is_empty() {
         return Ok(false);
     }
 
-    // Use lists would be quicker, but their order depends on how the module was read.
-    let mut work = Vec::new();
+    // Use lists would be quicker than a walk, but their order depends on how the module was read.
+    let mut worklist = Vec::new();
     for call in run.module.functions().flat_map(Function::calls_made) {
         let Some(action) = actions.get(&call.callee()) else { continue };
         if remarks_wanted {
-            remark(run, action, call);
+            emit_remark(run, action, call);
         }
         if let Action::Replace(rule) = action {
-            work.push((call, rule));
+            worklist.push((call, rule));
         }
     }
 
-    // Last to first, so that a lowering that splits a block moves only instructions that no other will.
-    let errors: Vec<_> = work
-        .iter()
-        .rev()
-        .filter_map(|&(call, rule)| replace(call, |builder, call| lower(rule, builder, call)).err())
-        .collect();
-    Error::all(errors.into_iter().rev())?;
+    // A lowering that splits a block moves the instructions after its call. Going from last to first moves
+    // each instruction only once.
+    let mut errors = Vec::new();
+    for &(call, rule) in worklist.iter().rev() {
+        if let Err(error) = replace_call(call, |builder, call| lower(rule, builder, call)) {
+            errors.push(error);
+        }
+    }
+    errors.reverse();
+    Error::all(errors)?;
 
-    let mut changed = !work.is_empty();
+    let mut changed = !worklist.is_empty();
     for (declaration, action) in &actions {
-        if let (Action::Replace(_), Some(unused)) =
-            (action, declaration.as_symbol().filter(|symbol| !symbol.is_used()))
-        {
-            unused.erase();
+        if action.replaces() && !declaration.is_used() {
+            declaration.as_symbol().expect("a declaration is a symbol").erase();
             changed = true;
         }
     }
     Ok(changed)
 }
 
-fn remark<Rule>(run: &Run, action: &Action<Rule>, call: Call) {
+fn emit_remark<Rule>(run: &Run, action: &Action<Rule>, call: Call) {
     let callee = display_symbol(&call.callee().name());
-    match action {
-        Action::Leave(reason) => {
-            llvm::remark(run.name, Remark::Missed, &format!("left {callee}: {reason}"), call)
-        }
-        _ => llvm::remark(run.name, Remark::Done, &format!("lowered {callee}"), call),
-    }
+    let (kind, text) = match action {
+        Action::Leave(reason) => (Remark::Missed, format!("left {callee}: {reason}")),
+        _ => (Remark::Done, format!("lowered {callee}")),
+    };
+    llvm::remark(run.name, kind, &text, call);
 }
 
-fn replace<'c>(call: Call<'c>, lower: impl FnOnce(&Builder<'c>, Call<'c>) -> Lowered<'c>) -> Result<()> {
+fn replace_call<'c>(call: Call<'c>, lower: impl FnOnce(&Builder<'c>, Call<'c>) -> Lowered<'c>) -> Result<()> {
     let call = call.without_unwinding();
-    let fail = |cause: String| {
-        let (callee, caller) = (display_symbol(&call.callee().name()), describe(call.caller().symbol()));
-        Error::at(call.value(), format!("cannot lower {callee}, called by {caller}: {cause}"))
-    };
-    match lower(&Builder::before(call.value()), call).map_err(fail)? {
+    let builder = Builder::before(call.value());
+    match lower(&builder, call).map_err(|cause| lowering_error(call, &cause))? {
         None if call.ty().is_void() => {}
         Some(result) if result.ty() == call.ty() => {
-            let name = call.raw_name();
-            call.set_name("");
-            if !result.is_constant() && result.raw_name().is_empty() {
-                result.set_name(name);
-            }
+            transfer_name(call.value(), result);
             call.replace_all_uses_with(result);
         }
-        result => {
-            let expected = result.map_or("void".to_owned(), |result| result.ty().to_string());
-            return Err(fail(format!("it is declared to return {}, not {expected}", call.ty())));
+        mismatch => {
+            let expected = match mismatch {
+                Some(result) => result.ty().to_string(),
+                None => "void".to_owned(),
+            };
+            return Err(lowering_error(
+                call,
+                &format!("it is declared to return {}, not {expected}", call.ty()),
+            ));
         }
     }
     call.erase();
     Ok(())
+}
+
+/// Like LLVM's `takeName`, except that a `replacement` that has a name keeps it.
+fn transfer_name(original: Value, replacement: Value) {
+    let name = original.raw_name();
+    original.set_name("");
+    if !replacement.is_constant() && replacement.raw_name().is_empty() {
+        replacement.set_name(name);
+    }
+}
+
+fn lowering_error(call: Call, cause: &str) -> Error {
+    let callee = display_symbol(&call.callee().name());
+    let caller = describe(call.caller().symbol());
+    Error::at(call.value(), format!("cannot lower {callee}, called by {caller}: {cause}"))
 }

@@ -2,18 +2,21 @@
 //!
 //!     opt -passes='cg-order<forbid-recursion>'
 //!
-//! Every caller precedes its callees, outside cycles. As far as that allows, a function also
-//! precedes those whose address it takes; then come kernels, what they reach and the rest, each in
-//! module order.
+//! These rules decide the order, the strongest first:
+//!
+//! 1. A caller precedes its callees, unless they are in one cycle.
+//! 2. A function precedes those whose address it takes.
+//! 3. Kernels come first, then what they reach, and then the rest.
+//! 4. Functions keep the order that they have in the module.
 
 use std::collections::HashMap;
-use std::fmt::Write;
+use std::ops::Range;
 
 use inkwell::module::Module;
 
 use crate::device::graph::Graph;
 use crate::device::kernels::{describe, kernels};
-use crate::llvm::{Function, ModuleExt, Symbol};
+use crate::llvm::{Call, Function, ModuleExt, Symbol};
 use crate::pass_api::{Error, OptionKind, Pass, PassInfo, Result, Run};
 
 pub const REORDER: PassInfo = PassInfo {
@@ -37,25 +40,31 @@ struct Reorder {
 
 impl Pass for Reorder {
     fn run(&self, run: &Run) -> Result<bool> {
-        let graph = CallGraph::of(run.module);
-        let current = graph.definitions(0..graph.symbols.len());
-        let Order { mut functions, cycles } = graph.order(0..graph.symbols.len());
+        let graph = SymbolGraph::of(run.module);
+        let Order { mut functions, cycles } = graph.order(graph.nodes());
         if self.forbid_recursion {
             Error::all(cycles.iter().map(|cycle| recursion_error(cycle)))?;
         }
+
+        let current_order = graph.functions(graph.nodes());
         if self.bottom_up {
-            // Ties follow the module, so a second run would otherwise turn them round again.
-            let turned = graph.order((0..graph.symbols.len()).rev()).functions;
-            if turned.iter().rev().eq(&current) {
+            // Ties keep the module's order and are then reversed, so each run would reverse them again. The
+            // module is already bottom-up if, read backwards, it is in top-down order.
+            let top_down_from_end = graph.order(graph.nodes().rev()).functions;
+            if top_down_from_end.iter().eq(current_order.iter().rev()) {
                 return Ok(false);
             }
             functions.reverse();
         }
-        if functions == current {
+        if functions == current_order {
             return Ok(false);
         }
+
+        // Declarations go last.
         functions.extend(run.module.functions().filter(|function| function.is_declaration()));
-        functions.into_iter().for_each(Function::move_to_end_of_module);
+        for function in functions {
+            function.move_to_end_of_module();
+        }
         Ok(true)
     }
 }
@@ -64,31 +73,32 @@ struct Print;
 
 impl Pass for Print {
     fn run(&self, run: &Run) -> Result<bool> {
-        let graph = CallGraph::of(run.module);
-        let order = graph.order(0..graph.symbols.len());
+        let graph = SymbolGraph::of(run.module);
+        let order = graph.order(graph.nodes());
         let mut text = String::from("Call graph order:\n");
         for function in order.functions {
-            let _ = writeln!(text, "  {}", function.name());
+            text += &format!("  {}\n", function.name());
         }
         for cycle in order.cycles {
-            let _ = writeln!(text, "Cycle: {}", list(&cycle));
+            text += &format!("Cycle: {}\n", describe_all(&cycle));
         }
         eprint!("{text}");
         Ok(false)
     }
 }
 
-fn list(functions: &[Function]) -> String {
-    functions.iter().map(|function| describe(function.symbol())).collect::<Vec<_>>().join(", ")
+fn describe_all(functions: &[Function]) -> String {
+    let names: Vec<_> = functions.iter().map(|function| describe(function.symbol())).collect();
+    names.join(", ")
 }
 
+/// The error is located at the first call that leads from the cycle's first function back into the cycle.
 fn recursion_error(cycle: &[Function]) -> Error {
-    let is_in_cycle = |callee: Function| cycle.iter().any(|member| member.value() == callee.value());
-    let call = cycle[0].calls_made().find(|call| call.target().is_some_and(is_in_cycle));
-    Error::at(
-        call.expect("a cycle goes on from each member").value(),
-        format!("recursion through {}", list(cycle)),
-    )
+    let call = cycle[0]
+        .calls_made()
+        .find(|call| call.target().is_some_and(|callee| cycle.contains(&callee)))
+        .expect("each function of a cycle calls into the cycle");
+    Error::at(call.value(), format!("recursion through {}", describe_all(cycle)))
 }
 
 struct Order<'c> {
@@ -97,56 +107,71 @@ struct Order<'c> {
     cycles: Vec<Vec<Function<'c>>>,
 }
 
-/// The defined symbols, as nodes of two graphs.
-struct CallGraph<'c> {
+/// Two graphs over the defined symbols. Variables and aliases are nodes too, because a function can refer
+/// to another through them.
+struct SymbolGraph<'c> {
+    /// In module order. A symbol's node is its position here.
     symbols: Vec<Symbol<'c>>,
     is_kernel: Vec<bool>,
-    /// Calls and invokes, through any aliases.
+    /// An edge for each direct call, looking through aliases.
     calls: Graph,
-    /// Every mention, so also taken addresses and tables of functions.
+    /// An edge for each use of any kind, so also for taken addresses and tables of functions.
     references: Graph,
 }
 
-impl<'c> CallGraph<'c> {
+impl<'c> SymbolGraph<'c> {
     fn of(module: &Module<'c>) -> Self {
         let symbols: Vec<_> = module.symbols().filter(|symbol| !symbol.is_declaration()).collect();
-        let node: HashMap<_, _> = symbols.iter().copied().zip(0..).collect();
-        let nodes = |symbols: Vec<Symbol<'c>>| {
-            symbols.iter().filter_map(|symbol| node.get(symbol).copied()).collect()
+        let node_of: HashMap<Symbol, usize> = symbols.iter().copied().zip(0..).collect();
+        // Declarations have no nodes, and are left out.
+        let nodes_of = |symbols: Vec<Symbol<'c>>| -> Vec<usize> {
+            symbols.iter().filter_map(|symbol| node_of.get(symbol).copied()).collect()
         };
-        let callees = |symbol: &Symbol<'c>| {
-            let calls = symbol.as_function().into_iter().flat_map(Function::calls_made);
-            calls.filter_map(|call| Some(call.target()?.symbol())).collect()
-        };
+        let calls = symbols.iter().map(|&symbol| nodes_of(direct_callees(symbol))).collect();
+        let references = symbols.iter().map(|symbol| nodes_of(symbol.references())).collect();
+
         let mut is_kernel = vec![false; symbols.len()];
-        kernels(module).iter().for_each(|kernel| is_kernel[node[&kernel.symbol()]] = true);
-        Self {
-            calls: symbols.iter().map(callees).map(nodes).collect(),
-            references: symbols.iter().map(|symbol| nodes(symbol.references())).collect(),
-            is_kernel,
-            symbols,
+        for kernel in kernels(module) {
+            is_kernel[node_of[&kernel.symbol()]] = true;
         }
+        Self { symbols, is_kernel, calls, references }
     }
 
-    fn definitions(&self, nodes: impl IntoIterator<Item = usize>) -> Vec<Function<'c>> {
+    /// Every node, in module order.
+    fn nodes(&self) -> Range<usize> {
+        0..self.symbols.len()
+    }
+
+    /// The functions among `nodes`.
+    fn functions(&self, nodes: impl IntoIterator<Item = usize>) -> Vec<Function<'c>> {
         nodes.into_iter().filter_map(|node| self.symbols[node].as_function()).collect()
     }
 
-    /// `ties` lists every node, in the order to keep where nothing else decides.
-    fn order(&self, ties: impl Iterator<Item = usize>) -> Order<'c> {
-        let mut preferred = Vec::from_iter(ties);
-        let reached =
-            self.references.reached_from(preferred.iter().copied().filter(|&node| self.is_kernel[node]));
-        // Tables and aliases go last: they matter only as steps between functions.
-        preferred.sort_by_key(|&node| {
-            (self.symbols[node].as_function().is_none(), !self.is_kernel[node], !reached[node])
+    /// Applies the rules from the weakest to the strongest, so that each reorders only what it must.
+    /// `tie_order` lists every node, in the order to keep where no rule decides.
+    fn order(&self, tie_order: impl Iterator<Item = usize>) -> Order<'c> {
+        let kernels = self.nodes().filter(|&node| self.is_kernel[node]);
+        let is_reached_by_kernel = self.references.reached_from(kernels);
+        let mut kernels_first: Vec<_> = tie_order.collect();
+        // `false` sorts first. Variables and aliases go last, since they matter only as paths between functions.
+        kernels_first.sort_by_key(|&node| {
+            let is_function = self.symbols[node].as_function().is_some();
+            (!is_function, !self.is_kernel[node], !is_reached_by_kernel[node])
         });
-        let by_reference = self.references.components_in_order(&preferred).concat();
-        let components = self.calls.components_in_order(&by_reference);
-        let cycles = components.iter().filter(|component| self.calls.is_cycle(component));
-        Order {
-            cycles: cycles.map(|cycle| self.definitions(cycle.iter().copied())).collect(),
-            functions: self.definitions(components.concat()),
+        let users_first = self.references.components_in_order(&kernels_first).concat();
+        let callers_first = self.calls.components_in_order(&users_first);
+
+        let mut cycles = Vec::new();
+        for component in &callers_first {
+            if self.calls.is_cycle(component) {
+                cycles.push(self.functions(component.iter().copied()));
+            }
         }
+        Order { functions: self.functions(callers_first.concat()), cycles }
     }
+}
+
+fn direct_callees(symbol: Symbol) -> Vec<Symbol> {
+    let Some(function) = symbol.as_function() else { return Vec::new() };
+    function.calls_made().filter_map(Call::target).map(Function::symbol).collect()
 }

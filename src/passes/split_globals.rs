@@ -15,7 +15,7 @@ use std::path::{Path, PathBuf};
 use inkwell::module::{Linkage, Module};
 
 use crate::device::kernels::{is_kernel_body, is_work_group_variable, kernels};
-use crate::emit::subset::{self, Needs, STRUCTOR_LISTS};
+use crate::emit::subset::{self, Dependencies, ListEntry, STRUCTOR_LISTS};
 use crate::llvm::{self, Family, ModuleExt, Symbol, SymbolKind};
 use crate::pass_api::{OptionKind, Pass, PassInfo, Result, Run};
 
@@ -37,102 +37,157 @@ pub const INFO: PassInfo = PassInfo {
 
 struct Split {
     out: PathBuf,
+    /// The address space of `local` variables, if the user names it.
     local_space: Option<u32>,
     move_functions: bool,
 }
 
+/// What goes into the new module.
+struct Selection<'c> {
+    /// The definitions that leave the program, in module order.
+    moved: Vec<Symbol<'c>>,
+    /// Every symbol of the new module: those that move, and those that they need, which are copied.
+    symbols: HashSet<Symbol<'c>>,
+    /// The program's kernels, which the new module only declares.
+    kernels: HashSet<Symbol<'c>>,
+    /// The entries of `llvm.used`, `llvm.global_ctors` and the like.
+    list_entries: Vec<ListEntry<'c>>,
+}
+
 impl Pass for Split {
-    fn run<'c>(&self, run: &Run<'_, 'c>) -> Result<bool> {
-        let (module, needs) = (run.module, Needs::of(run.module));
-        let (structors, mut entries): (Vec<_>, Vec<_>) =
-            subset::list_entries(module).into_iter().partition(|entry| entry.is_structor());
-        let structor_symbols: HashSet<_> = structors.iter().flat_map(|entry| entry.symbols.clone()).collect();
-        // C++ for OpenCL's constructors are kernels.
-        let kernels: HashSet<_> = kernels(module)
-            .iter()
-            .map(|kernel| kernel.symbol())
-            .filter(|kernel| !structor_symbols.contains(kernel))
-            .collect();
-        let is_copied = |symbol: Symbol<'c>| !kernels.contains(&symbol.resolved());
-        let can_move = |symbol: Symbol<'c>| {
-            symbol.is_defined_here()
-                && is_copied(symbol)
-                && !needs.has_companion(symbol)
-                && !self.must_stay(symbol.resolved())
-        };
-
-        let is_wanted =
-            |symbol: Symbol| self.move_functions || symbol.resolved().kind() == SymbolKind::Variable;
-        let wanted = module.symbols().filter(|&symbol| can_move(symbol) && is_wanted(symbol));
-        let reached = needs.reach(wanted.chain(structor_symbols.iter().copied()), is_copied);
-        // An alias goes where its target goes.
-        let moved: Vec<_> = module
-            .symbols()
-            .filter(|&symbol| can_move(symbol) && reached.contains(&symbol.resolved()))
-            .collect();
-        let is_moved: HashSet<_> = moved.iter().copied().collect();
-        entries.retain(|entry| entry.is_about(&is_moved));
-        entries.extend(structors);
-        let present = needs.reach(
-            moved.iter().copied().chain(entries.iter().flat_map(|entry| entry.symbols.clone())),
-            is_copied,
-        );
-
-        moved.iter().for_each(|&symbol| make_name_linkable(symbol, run.target.family));
-        let adjust = |original, copy: Symbol| {
-            if is_moved.contains(&original) { copy.export() } else { copy.internalize() }
-        };
-        let globals = subset::copy(module, &present, is_copied, &entries, adjust);
-        write(&globals, &self.out)
+    fn run(&self, run: &Run) -> Result<bool> {
+        let selection = self.select(run.module);
+        for &symbol in &selection.moved {
+            make_name_linkable(symbol, run.target.family);
+        }
+        let globals = build_globals_module(run.module, &selection);
+        write_module(&globals, &self.out)
             .map_err(|cause| format!("cannot write {}: {cause}", self.out.display()))?;
-
-        STRUCTOR_LISTS.iter().filter_map(|list| module.symbol(list)).for_each(Symbol::erase);
-        let declarations: Vec<_> = moved.iter().map(|symbol| symbol.undefine()).collect();
-        declarations
-            .into_iter()
-            .filter(|symbol| symbol.kind() == SymbolKind::Function && !symbol.is_used())
-            .for_each(Symbol::erase);
-        Ok(!moved.is_empty())
+        remove_moved_definitions(run.module, &selection.moved);
+        Ok(!selection.moved.is_empty())
     }
 }
 
 impl Split {
+    fn select<'c>(&self, module: &Module<'c>) -> Selection<'c> {
+        let dependencies = Dependencies::of(module);
+        let (structors, mut list_entries): (Vec<_>, Vec<_>) =
+            subset::list_entries(module).into_iter().partition(ListEntry::is_structor);
+        let structor_symbols: HashSet<_> = subset::symbols_in(&structors).collect();
+
+        // In C++ for OpenCL, constructors are kernels. Unlike other kernels, they go with the variables.
+        let mut kernels: HashSet<_> = kernels(module).iter().map(|kernel| kernel.symbol()).collect();
+        kernels.retain(|kernel| !structor_symbols.contains(kernel));
+        let is_kernel = |symbol: Symbol<'c>| kernels.contains(&symbol.resolved());
+        let can_move = |symbol: Symbol<'c>| {
+            symbol.is_defined_here()
+                && !is_kernel(symbol)
+                && !dependencies.has_associated_function(symbol)
+                && !self.must_stay(symbol.resolved())
+        };
+
+        // The roots are the constructors and destructors, the variables, and on request the functions.
+        let mut roots: Vec<_> = structor_symbols.into_iter().collect();
+        for symbol in module.symbols() {
+            let is_variable = symbol.resolved().kind() == SymbolKind::Variable;
+            if (is_variable || self.move_functions) && can_move(symbol) {
+                roots.push(symbol);
+            }
+        }
+        let reached = dependencies.closure_stopping_at(roots, is_kernel);
+        // An alias moves if its target does.
+        let moved: Vec<_> = module
+            .symbols()
+            .filter(|&symbol| reached.contains(&symbol.resolved()) && can_move(symbol))
+            .collect();
+
+        let moved_set: HashSet<_> = moved.iter().copied().collect();
+        list_entries.retain(|entry| entry.is_about(&moved_set));
+        list_entries.extend(structors);
+        let needed = moved.iter().copied().chain(subset::symbols_in(&list_entries));
+        let symbols = dependencies.closure_stopping_at(needed, is_kernel);
+        Selection { moved, symbols, kernels, list_entries }
+    }
+
+    /// Whether a function or variable must be compiled together with the kernels that use it.
     fn must_stay(&self, object: Symbol) -> bool {
         if let Some(function) = object.as_function() {
             return is_kernel_body(function)
-                || function.references().into_iter().any(|used| self.is_kernel_local(used));
+                || function.references().into_iter().any(|used| self.is_local_variable(used));
         }
+        // A back end may need a literal's text, as for `printf`.
         let is_literal = object.global().get_linkage() == Linkage::Private && object.global().is_constant();
-        let holds_labels = object.constants().iter().any(|constant| constant.is_block_address());
-        object.is_reserved() || is_literal || holds_labels || self.is_kernel_local(object)
+        // A `blockaddress` cannot refer to a function in another module.
+        let has_block_address = object.constants().iter().any(|constant| constant.is_block_address());
+        object.is_reserved() || is_literal || has_block_address || self.is_local_variable(object)
     }
 
-    fn is_kernel_local(&self, symbol: Symbol) -> bool {
-        let by_option =
-            |space| symbol.kind() == SymbolKind::Variable && symbol.ty().address_space() == Some(space);
-        self.local_space.filter(|&space| space != 0).map_or_else(|| is_work_group_variable(symbol), by_option)
+    /// Whether `symbol` is a variable in OpenCL's `local` memory.
+    fn is_local_variable(&self, symbol: Symbol) -> bool {
+        match self.local_space {
+            // Address space 0 holds other variables too, so it cannot tell.
+            None | Some(0) => is_work_group_variable(symbol),
+            Some(space) => {
+                symbol.kind() == SymbolKind::Variable && symbol.ty().address_space() == Some(space)
+            }
+        }
     }
 }
 
-/// A private symbol may lack a name, or have one that PTX allows only for private symbols.
+/// A symbol with local linkage may have no name, or one with dots, which PTX forbids in an external name.
 fn make_name_linkable(symbol: Symbol, family: Family) {
-    if symbol.raw_name().is_empty() {
+    let name = symbol.name();
+    if name.is_empty() {
         symbol.set_name("__unnamed_global");
     } else if family == Family::Nvptx && symbol.is_local() {
-        symbol.set_name(symbol.name().replace('.', "_$_"));
+        symbol.set_name(name.replace('.', "_$_"));
     }
 }
 
-/// Writes a temporary file first, so that `path` is never half-written.
-fn write(module: &Module, path: &Path) -> io::Result<()> {
+/// The new module exports what moves, and keeps its copies of other definitions internal.
+fn build_globals_module<'c>(program: &Module<'c>, selection: &Selection<'c>) -> Module<'c> {
+    let moved: HashSet<_> = selection.moved.iter().copied().collect();
+    let needs_definition = |symbol: Symbol<'c>| !selection.kernels.contains(&symbol.resolved());
+    let set_linkage = |original: Symbol<'c>, copy: Symbol<'c>| {
+        if moved.contains(&original) {
+            copy.export();
+        } else {
+            copy.internalize();
+        }
+    };
+    subset::copy(program, &selection.symbols, needs_definition, &selection.list_entries, set_linkage)
+}
+
+/// Turns the moved definitions into declarations, and erases those of functions that the program never calls.
+fn remove_moved_definitions<'c>(program: &Module<'c>, moved: &[Symbol<'c>]) {
+    for name in STRUCTOR_LISTS {
+        if let Some(list) = program.symbol(name) {
+            list.erase();
+        }
+    }
+    // All bodies must be gone before it is known which functions are still used.
+    let declarations: Vec<_> = moved.iter().map(|symbol| symbol.undefine()).collect();
+    for declaration in declarations {
+        if declaration.kind() == SymbolKind::Function && !declaration.is_used() {
+            declaration.erase();
+        }
+    }
+}
+
+/// Writes text if `path` ends in `.ll`, and bitcode otherwise. A temporary file is renamed into place, so
+/// `path` is never half-written.
+fn write_module(module: &Module, path: &Path) -> io::Result<()> {
     let is_text = path.extension().is_some_and(|extension| extension == "ll");
     let contents =
         if is_text { module.print_to_string().to_bytes().to_vec() } else { llvm::write_bitcode(module) };
+
+    // The rename must replace the target of a symbolic link, and never the link or a device.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
     if fs::metadata(&path).is_ok_and(|existing| !existing.is_file()) {
         return Err(io::Error::other("it is not a regular file"));
     }
     let folder = path.parent().unwrap_or(&path);
+    // Only the kind of an error is kept, because its text has the temporary file's random name.
     let mut file = tempfile::Builder::new()
         .permissions(Permissions::from_mode(0o666))
         .tempfile_in(folder)

@@ -1,13 +1,14 @@
-//! In OpenCL C, an integer division by zero, or of the least integer by -1, gives some value. In LLVM it is
-//! undefined, and CPUs trap.
+//! In OpenCL C, an integer division by zero, or of the least integer by -1, gives an unspecified value. In
+//! LLVM it is undefined behaviour, and CPUs trap. So such a divisor is replaced with 1:
 //!
 //! ```llvm
-//! %q = udiv i32 %n, %d    ; becomes:  %z = icmp eq i32 %d, 0
-//!                         ;           %s = select i1 %z, i32 1, i32 %d
-//!                         ;           %q = udiv i32 %n, %s
+//! %q = udiv i32 %n, %d    ; becomes:  %is_unsafe = icmp eq i32 %d, 0
+//!                         ;           %safe = select i1 %is_unsafe, i32 1, i32 %d
+//!                         ;           %q = udiv i32 %n, %safe
 //! ```
 //!
-//! The tests read only the divisor. So they leave a loop if it does, and LLVM folds them where it knows enough.
+//! The guard reads only the divisor. LLVM can therefore hoist it out of a loop if the divisor is invariant,
+//! and fold it if the divisor's range is known.
 
 use inkwell::IntPredicate::{EQ, ULT};
 use inkwell::module::Module;
@@ -16,66 +17,83 @@ use crate::llvm::Opcode::{self, *};
 use crate::llvm::{Builder, Function, ModuleExt, Value};
 
 pub fn guard_divisors(module: &Module) -> bool {
-    let needs_guard = |instruction: &Value| match instruction.opcode() {
-        Some(LLVMUDiv | LLVMURem) => !is_safe(divisor(*instruction), false),
-        Some(LLVMSDiv | LLVMSRem) => !is_safe(divisor(*instruction), true),
-        _ => false,
-    };
-    let divisions: Vec<_> =
-        module.definitions().flat_map(Function::instructions).filter(needs_guard).collect();
-    divisions.iter().for_each(|&division| guard(division));
+    let instructions = module.definitions().flat_map(Function::instructions);
+    let divisions: Vec<_> = instructions.filter(|&instruction| needs_guard(instruction)).collect();
+    for &division in &divisions {
+        guard(division);
+    }
     !divisions.is_empty()
 }
 
-fn divisor(division: Value) -> Value {
-    division.operand(1).expect("a division has two operands")
+fn needs_guard(instruction: Value) -> bool {
+    let is_signed = match instruction.opcode() {
+        Some(LLVMUDiv | LLVMURem) => false,
+        Some(LLVMSDiv | LLVMSRem) => true,
+        _ => return false,
+    };
+    let divisor = instruction.operand(1).expect("a division has two operands");
+    !is_safe_constant(divisor, is_signed) && !is_guarded(divisor, is_signed)
 }
 
 fn guard(division: Value) {
-    let (builder, ty) = (Builder::before(division), division.ty());
-    let operation = division.opcode().expect("a division is an instruction");
-    let mut divisor = divisor(division);
-    // A lane that was never written could otherwise pass the test, and still be zero. Freezing a scalar
-    // would hide from LLVM what it knows of it.
+    let builder = Builder::before(division);
+    let opcode = division.opcode().expect("a division is an instruction");
+    let [dividend, mut divisor] = operands_of(division, opcode).expect("a division has two operands");
+    let ty = division.ty();
+    // An `undef` lane could pass the test and still be zero in the division. Other scalars are not frozen,
+    // because that would hide their range from LLVM.
     if ty.lanes().is_some() || divisor.is_undefined() {
         divisor = builder.freeze(divisor);
     }
-    let is_unsafe = if matches!(operation, LLVMUDiv | LLVMURem) {
+
+    let is_unsafe = if matches!(opcode, LLVMUDiv | LLVMURem) {
         builder.icmp(EQ, divisor, ty.zero())
     } else {
-        builder.icmp(ULT, builder.binary(LLVMAdd, divisor, ty.const_int(1)), ty.const_int(2))
+        // Adding 1 maps -1 and 0 to 0 and 1, so that one unsigned comparison finds both.
+        let incremented = builder.binary(LLVMAdd, divisor, ty.const_int(1));
+        builder.icmp(ULT, incremented, ty.const_int(2))
     };
-    let dividend = division.operand(0).expect("a division has two operands");
-    let mut result = builder.binary(operation, dividend, builder.select(is_unsafe, ty.const_int(1), divisor));
-    // A remainder by -1 is that by 1, but the quotient has the other sign.
-    if operation == LLVMSDiv {
+    let safe_divisor = builder.select(is_unsafe, ty.const_int(1), divisor);
+    let mut result = builder.binary(opcode, dividend, safe_divisor);
+    // A divisor of -1 has become 1. That gives the same remainder, but the quotient must be negated.
+    if opcode == LLVMSDiv {
         let negated = builder.binary(LLVMSub, ty.zero(), result);
-        result = builder.select(builder.icmp(EQ, divisor, ty.const_int(-1)), negated, result);
+        let is_minus_one = builder.icmp(EQ, divisor, ty.const_int(-1));
+        result = builder.select(is_minus_one, negated, result);
     }
     division.replace_all_uses_with(result);
     division.erase();
 }
 
-/// Whether `divisor` is a harmless constant, or has a guard already.
-fn is_safe(divisor: Value, is_signed: bool) -> bool {
-    let ty = divisor.ty();
-    if let Some(lanes) = divisor.integer_lanes() {
-        let (zero, minus_one) = (ty.element().zero(), ty.element().const_int(-1));
-        return lanes.into_iter().all(|lane| lane != zero && !(is_signed && lane == minus_one));
-    }
-    let Some([test, one, original]) = operands(divisor, LLVMSelect) else { return false };
-    let Some([tested, limit]) = operands(test, LLVMICmp) else { return false };
-    let is_our_test = if is_signed {
-        test.int_predicate() == Some(ULT)
-            && limit == ty.const_int(2)
-            && operands(tested, LLVMAdd) == Some([original, ty.const_int(1)])
-    } else {
-        test.int_predicate() == Some(EQ) && limit == ty.zero() && tested == original
-    };
-    is_our_test && one == ty.const_int(1)
+/// Whether `divisor` is a constant with no lane that is 0 or, in a signed division, -1.
+fn is_safe_constant(divisor: Value, is_signed: bool) -> bool {
+    let Some(lanes) = divisor.integer_lanes() else { return false };
+    let lane_type = divisor.ty().element();
+    let has_zero = lanes.contains(&lane_type.zero());
+    let may_overflow = is_signed && lanes.contains(&lane_type.const_int(-1));
+    !has_zero && !may_overflow
 }
 
-/// The operands of `value`, if it is such an operation.
-fn operands<const COUNT: usize>(value: Value, operation: Opcode) -> Option<[Value; COUNT]> {
-    (value.opcode() == Some(operation)).then(|| Vec::from_iter(value.operands()).try_into().ok())?
+/// Whether `divisor` is the `select` that [`guard`] emits, so that a second run adds no second guard.
+fn is_guarded(divisor: Value, is_signed: bool) -> bool {
+    let ty = divisor.ty();
+    let Some([condition, replacement, original]) = operands_of(divisor, LLVMSelect) else { return false };
+    let Some([compared, bound]) = operands_of(condition, LLVMICmp) else { return false };
+    let tests_for_unsafe_divisor = if is_signed {
+        condition.int_predicate() == Some(ULT)
+            && operands_of(compared, LLVMAdd) == Some([original, ty.const_int(1)])
+            && bound == ty.const_int(2)
+    } else {
+        condition.int_predicate() == Some(EQ) && compared == original && bound == ty.zero()
+    };
+    tests_for_unsafe_divisor && replacement == ty.const_int(1)
+}
+
+/// The operands of `value`, if it has this opcode and `COUNT` of them.
+fn operands_of<const COUNT: usize>(value: Value, opcode: Opcode) -> Option<[Value; COUNT]> {
+    if value.opcode() != Some(opcode) {
+        return None;
+    }
+    let operands: Vec<_> = value.operands().collect();
+    operands.try_into().ok()
 }

@@ -1,5 +1,5 @@
-//! Clang gives `inline` C99's meaning, under which some other file must define the function. OpenCL
-//! programs have no such file, and drivers take them all the same.
+//! Clang gives `inline` its C99 meaning, under which another file must hold the external definition. OpenCL
+//! programs have no such file, and drivers accept them all the same. So the inline definition must be kept.
 
 use inkwell::module::{Linkage, Module};
 
@@ -11,7 +11,7 @@ pub fn keep_definitions(module: &Module) -> bool {
         match function.global().get_linkage() {
             // LLVM would drop the body, and leave undefined each call that it chose not to inline.
             Linkage::AvailableExternally => function.internalize(),
-            // With `-fgnu89-inline`, every file that includes the function defines it.
+            // With `-fgnu89-inline`, every file that includes the function defines it, so they must merge.
             Linkage::External if function.has_flag("inlinehint") => {
                 function.global().set_linkage(Linkage::WeakODR)
             }

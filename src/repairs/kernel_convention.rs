@@ -6,12 +6,14 @@ use inkwell::module::Module;
 use crate::device::kernels::SPIR_KERNELS;
 use crate::llvm::{Convention, ModuleExt, add_to_list};
 
-/// `!opencl.kernels` marks the kernels in place of the convention.
+/// Gives kernels the C convention, and lists them in `!opencl.kernels` so that they can still be found.
 pub fn make_kernels_callable(module: &Module) -> bool {
     let mut changed = false;
     for kernel in module.functions().filter(|function| function.convention() == Convention::SPIR_KERNEL) {
         kernel.set_convention(Convention::C);
-        kernel.calls().for_each(|call| call.set_convention(Convention::C));
+        for call in kernel.calls() {
+            call.set_convention(Convention::C);
+        }
         if !kernel.is_declaration() {
             add_to_list(module, SPIR_KERNELS, kernel.symbol());
         }

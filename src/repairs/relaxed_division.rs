@@ -5,9 +5,10 @@ use inkwell::module::Module;
 
 use crate::llvm::{FastMath, Function, ModuleExt, Opcode, Value};
 
-const ESTIMATES: &str = "reciprocal-estimates";
+const RECIPROCAL_ESTIMATES: &str = "reciprocal-estimates";
 
-/// Every function gets the attribute, since any may inline a division. A user's own `-mrecip` stands.
+/// Every function gets the attribute, since a division may be inlined into any. A function that has it
+/// already, from the user's `-mrecip`, keeps its value.
 pub fn forbid_estimates(module: &Module) -> bool {
     let is_relaxed_division = |instruction: Value| {
         instruction.opcode() == Some(Opcode::LLVMFDiv) && instruction.fast_math().allows(FastMath::RECIPROCAL)
@@ -16,8 +17,10 @@ pub fn forbid_estimates(module: &Module) -> bool {
         return false;
     }
     let mut changed = false;
-    for function in module.definitions().filter(|function| function.string_attribute(ESTIMATES).is_none()) {
-        function.set_string_attribute(ESTIMATES, "!div,!vec-div");
+    for function in
+        module.definitions().filter(|function| function.string_attribute(RECIPROCAL_ESTIMATES).is_none())
+    {
+        function.set_string_attribute(RECIPROCAL_ESTIMATES, "!div,!vec-div");
         changed = true;
     }
     changed

@@ -1,50 +1,85 @@
-//! Whether a library fits a program, and a definition fits a declaration. An error completes the
-//! sentence "it does not fit: ...".
+//! Checks that a library was compiled for the program's target, and that a definition can be called as it
+//! is declared. Each error completes the sentence "... does not fit: ".
 
+use inkwell::context::ContextRef;
 use inkwell::module::Module;
 use once_cell::sync::Lazy;
 
-use crate::llvm::{Architecture, AttributeKind, Family, Function, ModuleExt, Symbol, Target, Type};
+use crate::llvm::{
+    Architecture, AttributeKind, Convention, Family, Function, ModuleExt, Symbol, Target, Type,
+};
 
 /// The attributes that change how a parameter is passed.
-static PASSING: Lazy<[(&str, AttributeKind); 4]> =
+static ABI_ATTRIBUTES: Lazy<[(&str, AttributeKind); 4]> =
     Lazy::new(|| ["byval", "byref", "sret", "inreg"].map(|name| (name, AttributeKind::named(name))));
 
+/// The highest number that any target gives to one of OpenCL's address spaces.
+const LAST_ADDRESS_SPACE: u32 = 5;
+const SSE_REGISTER_BITS: u32 = 128;
+
 pub fn check_target(program: &Module, library: &Module) -> Result<(), String> {
-    let (ours, theirs) = (Target::of(program), Target::of(library));
-    let agree = |a: &str, b: &str| a == b || a == "unknown" || b == "unknown";
-    // SPIR and SPIR-V share their IR, and NVPTX code is the same under CUDA and OpenCL.
-    let same_architecture = match (ours.family, theirs.family) {
-        (Family::Spir, Family::Spir) => {
-            ours.architecture_name.ends_with("64") == theirs.architecture_name.ends_with("64")
-        }
-        _ => agree(ours.architecture_name, theirs.architecture_name),
-    };
-    if !same_architecture || ours.family != Family::Nvptx && !agree(ours.system_name, theirs.system_name) {
-        let triple = |module: &Module| module.triple().unwrap_or_default();
-        return Err(format!(
-            "its target triple is {}, but the module's is {}",
-            triple(library),
-            triple(program)
-        ));
+    let program_target = Target::of(program);
+    let library_target = Target::of(library);
+    if !triples_agree(program_target, library_target) {
+        let program_triple = program.triple().unwrap_or_default();
+        let library_triple = library.triple().unwrap_or_default();
+        return Err(format!("its target triple is {library_triple}, but the module's is {program_triple}"));
     }
 
-    // Layout strings grow with each LLVM, so only what places OpenCL's data is compared.
-    let layout = |module: &Module| module.layout().unwrap_or_default();
-    let essentials = |target: Target, context| {
-        let pointers = (0..=5).map(|space| Type::pointer(context, space));
-        let types = pointers.chain([Type::int(context, 64), Type::float(context, 64)]);
-        let shapes: Vec<_> = types.map(|ty| (target.size_of(ty), target.alignment_of(ty))).collect();
-        (target.is_little_endian(), target.alloca_address_space, shapes)
-    };
-    let (our_layout, their_layout, context) = (layout(program), layout(library), program.get_context());
-    // Readers add a few entries even to a layout that is absent, but never the byte order.
-    let is_stated = |layout: &str| layout.split('-').any(|entry| entry.eq_ignore_ascii_case("e"));
-    let both_stated = is_stated(&our_layout) && is_stated(&their_layout);
-    if both_stated && our_layout != their_layout && essentials(ours, context) != essentials(theirs, context) {
-        return Err(format!("its data layout is {their_layout}, but the module's is {our_layout}"));
+    let program_layout = program.layout().unwrap_or_default();
+    let library_layout = library.layout().unwrap_or_default();
+    if program_layout == library_layout || !is_specified(&program_layout) || !is_specified(&library_layout) {
+        return Ok(());
+    }
+    let context = program.get_context();
+    if OpenClLayout::of(program_target, context) != OpenClLayout::of(library_target, context) {
+        return Err(format!("its data layout is {library_layout}, but the module's is {program_layout}"));
     }
     Ok(())
+}
+
+fn triples_agree(program: Target, library: Target) -> bool {
+    let agree = |first: &str, second: &str| first == second || first == "unknown" || second == "unknown";
+    let architectures_agree = if program.family == Family::Spir && library.family == Family::Spir {
+        // SPIR and SPIR-V share their IR, so only the width of a pointer matters.
+        program.architecture_name.ends_with("64") == library.architecture_name.ends_with("64")
+    } else {
+        agree(program.architecture_name, library.architecture_name)
+    };
+    // NVPTX code is the same under CUDA and OpenCL.
+    let systems_agree = program.family == Family::Nvptx || agree(program.system_name, library.system_name);
+    architectures_agree && systems_agree
+}
+
+/// Whether a module was written with a data layout. LLVM's readers add a few entries even to an empty
+/// layout, but never the byte order.
+fn is_specified(layout: &str) -> bool {
+    layout.split('-').any(|entry| entry.eq_ignore_ascii_case("e"))
+}
+
+/// The part of a data layout that places OpenCL's data. Whole layouts cannot be compared, because each
+/// release of LLVM adds entries to them.
+#[derive(PartialEq)]
+struct OpenClLayout {
+    is_little_endian: bool,
+    alloca_address_space: u32,
+    /// Of each kind of pointer, of `long` and of `double`.
+    sizes_and_alignments: Vec<(u64, u32)>,
+}
+
+impl OpenClLayout {
+    fn of(target: Target, context: ContextRef) -> Self {
+        let mut types: Vec<_> = (0..=LAST_ADDRESS_SPACE).map(|space| Type::pointer(context, space)).collect();
+        types.extend([Type::int(context, 64), Type::float(context, 64)]);
+        Self {
+            is_little_endian: target.is_little_endian(),
+            alloca_address_space: target.alloca_address_space,
+            sizes_and_alignments: types
+                .iter()
+                .map(|&ty| (target.size_of(ty), target.alignment_of(ty)))
+                .collect(),
+        }
+    }
 }
 
 pub fn check_symbol<'c>(
@@ -52,87 +87,112 @@ pub fn check_symbol<'c>(
     declaration: Symbol<'c>,
     definition: Symbol<'c>,
 ) -> Result<(), String> {
-    let (declared, defined) = (declaration.value_type(), definition.value_type());
-    let differ = |what: &str, ours: &dyn std::fmt::Display, theirs: &dyn std::fmt::Display| {
-        Err(format!("its {what} is {theirs} where it is defined, but {ours} where it is used"))
-    };
     if differ_in_format_space(declaration, definition) {
         return Ok(());
     }
-    if (declared.is_function() || defined.is_function()) && !declared.is_like(defined) {
-        return differ("signature", &declared, &defined);
+    // A variable may be declared with another type, such as an array of unknown length.
+    let declared_type = declaration.value_type();
+    let defined_type = definition.value_type();
+    if (declared_type.is_function() || defined_type.is_function()) && !declared_type.is_like(defined_type) {
+        return Err(type_mismatch("signature", declared_type, defined_type));
     }
     if declaration.ty() != definition.ty() {
-        return differ("address", &declaration.ty(), &definition.ty());
+        return Err(type_mismatch("address", declaration.ty(), definition.ty()));
     }
     if declaration.is_thread_local() != definition.is_thread_local() {
         return Err("only one side has it thread-local".to_owned());
     }
-    let (Some(declaration), Some(definition)) =
-        (declaration.as_function(), definition.resolved().as_function())
-    else {
-        return Ok(());
-    };
+    match (declaration.as_function(), definition.resolved().as_function()) {
+        (Some(declaration), Some(definition)) => check_abi(target, declaration, definition),
+        _ => Ok(()),
+    }
+}
+
+fn type_mismatch(what: &str, declared: Type, defined: Type) -> String {
+    format!("its {what} is {defined} where it is defined, but {declared} where it is used")
+}
+
+/// Checks what decides how arguments are passed, beside the function's type.
+fn check_abi(target: Target, declaration: Function, definition: Function) -> Result<(), String> {
     for index in 0..declaration.parameters().count() as u32 {
-        let differs = |kind| {
-            declaration.has_parameter_attribute(index, kind)
+        for &(name, kind) in ABI_ATTRIBUTES.iter() {
+            if declaration.has_parameter_attribute(index, kind)
                 != definition.has_parameter_attribute(index, kind)
-        };
-        if let Some((name, _)) = PASSING.iter().find(|passing| differs(passing.1)) {
-            return Err(format!("only one side's signature passes parameter {} as {name}", index + 1));
+            {
+                return Err(format!("only one side's signature passes parameter {} as {name}", index + 1));
+            }
         }
     }
-    if declared.is_variadic() && needs_thunk(declaration.symbol(), definition.symbol()) {
+    // A thunk cannot forward variadic arguments.
+    if declaration.value_type().is_variadic() && needs_thunk(declaration.symbol(), definition.symbol()) {
         return Err("its address is taken under another calling convention".to_owned());
     }
     if target.architecture == Architecture::X86 {
-        check_vector_registers(declaration, definition)?;
+        check_x86_vector_abi(declaration, definition)?;
     }
     Ok(())
 }
 
-/// PoCL's `printf` takes its format in SPIR's constant space even on a CPU, where clang passes it
-/// in space 0. A cast at each call bridges that.
+/// x86 passes a vector in the widest registers that the function's target features allow. So a caller with
+/// SSE and a callee with AVX disagree about `<8 x float>`, although the IR type is the same.
+fn check_x86_vector_abi(declaration: Function, definition: Function) -> Result<(), String> {
+    let vector_bits = declaration.value_type().parts().into_iter().map(Type::bits).max().unwrap_or(0);
+    if vector_bits <= SSE_REGISTER_BITS {
+        return Ok(());
+    }
+    let bits_used_by = |function| x86_register_bits(function).map(|bits| bits.min(vector_bits));
+    let Some(callee_bits) = bits_used_by(definition) else { return Ok(()) };
+    let callers_bits = declaration.calls().filter_map(|call| bits_used_by(call.caller()));
+    // The narrowest is reported, so that the message does not depend on the order of the use list.
+    match callers_bits.filter(|&bits| bits != callee_bits).min() {
+        None => Ok(()),
+        Some(caller_bits) => Err(format!(
+            "the vector ABIs differ: it uses {callee_bits}-bit registers, and its caller {caller_bits}-bit ones"
+        )),
+    }
+}
+
+/// The width of the function's vector registers, or `None` if it states no target features.
+fn x86_register_bits(function: Function) -> Option<u32> {
+    let features = function.string_attribute("target-features")?;
+    let has_feature = |wanted| features.split(',').any(|feature| feature == wanted);
+    if has_feature("+avx512f") {
+        Some(512)
+    } else if has_feature("+avx") {
+        Some(256)
+    } else {
+        Some(SSE_REGISTER_BITS)
+    }
+}
+
+/// PoCL's `printf` takes its format in SPIR's constant address space even on a CPU, where clang passes it
+/// in address space 0. The link accepts this, and casts the format at each call.
 pub fn differ_in_format_space(declaration: Symbol, definition: Symbol) -> bool {
-    let format_space = |symbol: Symbol| match symbol.value_type().parts()[..] {
-        [result, format] if symbol.value_type().is_variadic() && result.bits() == 32 => {
-            format.address_space()
-        }
-        _ => None,
-    };
     declaration.raw_name() == b"printf"
-        && format_space(declaration) == Some(0)
-        && format_space(definition).is_some_and(|space| space != 0)
+        && format_address_space(declaration) == Some(0)
+        && format_address_space(definition).is_some_and(|space| space != 0)
 }
 
-/// A direct call can be given its callee's convention, but a call through a pointer cannot be found.
+/// The `N` of a function whose type is `i32 (ptr addrspace(N), ...)`.
+fn format_address_space(printf: Symbol) -> Option<u32> {
+    let ty = printf.value_type();
+    let [result, format] = ty.parts()[..] else { return None };
+    if ty.is_variadic() && result.bits() == 32 { format.address_space() } else { None }
+}
+
+/// The link gives each direct call its callee's calling convention, but it cannot find indirect calls. So a
+/// function that is declared with another convention needs a thunk if its address is taken.
 pub fn needs_thunk(declaration: Symbol, definition: Symbol) -> bool {
-    let convention = |symbol: Symbol| symbol.resolved().as_function().map(Function::convention);
-    let both = convention(declaration).zip(convention(definition));
-    both.is_some_and(|(ours, theirs)| ours != theirs && !theirs.is_kernel()) && declaration.is_address_taken()
+    let Some(declared) = calling_convention(declaration) else { return false };
+    let Some(defined) = calling_convention(definition) else { return false };
+    declared != defined && !defined.is_kernel() && declaration.is_address_taken()
 }
 
-/// x86 passes a wide vector in the widest registers that each side has, under one and the same IR type.
-fn check_vector_registers(declaration: Function, definition: Function) -> Result<(), String> {
-    let widest = declaration.value_type().parts().into_iter().map(Type::bits).max().unwrap_or(0);
-    let register_bits = |function: Function| {
-        let features = function.string_attribute("target-features")?;
-        let has = |wanted| features.split(',').any(|feature| feature == wanted);
-        Some(widest.min(if has("+avx512f") {
-            512
-        } else if has("+avx") {
-            256
-        } else {
-            128
-        }))
-    };
-    let Some(theirs) = (widest > 128).then(|| register_bits(definition)).flatten() else { return Ok(()) };
-    let clash = declaration
-        .calls()
-        .filter_map(|call| register_bits(call.caller()))
-        .filter(|&ours| ours != theirs)
-        .min();
-    clash.map_or(Ok(()), |ours| {
-        Err(format!("the vector ABIs differ: it uses {theirs}-bit registers, and its caller {ours}-bit ones"))
-    })
+pub fn have_same_convention(declaration: Symbol, definition: Symbol) -> bool {
+    calling_convention(declaration) == calling_convention(definition)
+}
+
+/// Looks through aliases. A variable has none.
+fn calling_convention(symbol: Symbol) -> Option<Convention> {
+    symbol.resolved().as_function().map(Function::convention)
 }

@@ -1,11 +1,11 @@
-//! The library that a GPU target links when the user names none.
+//! Finds libclc, the library that a GPU target links when the user names none.
 
 use std::path::{Path, PathBuf};
 
 use super::address_casts;
 use crate::builtins::catalogue;
 use crate::builtins::gpu;
-use crate::llvm::{Architecture, ModuleExt, System, Target};
+use crate::llvm::{Architecture, Function, ModuleExt, System, Target};
 use crate::pass_api::{Result, Run};
 use crate::signature::{Signature, split_symbol};
 
@@ -15,48 +15,55 @@ const FOLDERS: [&str; 5] =
 /// Names the one folder to search instead, for a machine with several LLVMs.
 const FOLDER_VARIABLE: &str = "OCL_PASSES_LIBCLC_DIR";
 
-/// None if the target has no libclc, or the module calls no builtin.
+/// The path of the target's libclc. `None` if the target has no libclc, or the module needs nothing from it.
 pub fn library_for(run: &Run) -> Result<Option<PathBuf>> {
-    let mut needed =
-        run.module.functions().filter(|function| function.is_declaration() && function.is_used());
     let files = file_names(run.target);
-    let is_in_libclc = |symbol: &str| {
-        catalogue::is_builtin(split_symbol(symbol).0)
-            && !address_casts::is_cast(symbol)
-            && !is_passed_over(symbol, run.target)
-    };
-    if files.is_empty() || !needed.any(|function| is_in_libclc(&function.name())) {
+    if files.is_empty() || !run.module.functions().any(|function| is_needed_from_libclc(function, run.target))
+    {
         return Ok(None);
     }
-    let folders =
-        std::env::var(FOLDER_VARIABLE).map_or(FOLDERS.map(str::to_owned).to_vec(), |folder| vec![folder]);
-    let mut paths =
-        folders.iter().flat_map(|folder| files.iter().map(move |file| Path::new(folder).join(file)));
-    let found = paths.find(|path| path.exists());
-    found
-        .map(Some)
-        .ok_or_else(|| format!("found no {} in {}; {}", files[0], folders.join(", "), advice()).into())
+    let folders = match std::env::var(FOLDER_VARIABLE) {
+        Ok(folder) => vec![folder],
+        Err(_) => FOLDERS.map(str::to_owned).to_vec(),
+    };
+    for folder in &folders {
+        for file in files {
+            let path = Path::new(folder).join(file);
+            if path.exists() {
+                return Ok(Some(path));
+            }
+        }
+    }
+    Err(format!("found no {} in {}; {}", files[0], folders.join(", "), installation_advice()).into())
 }
 
-/// libclc's work-item functions know one kind of launch, and its barriers order too little.
-pub fn is_passed_over(symbol: &str, target: Target) -> bool {
-    split_symbol(symbol).0 == "printf"
-        || Signature::demangle(symbol).is_some_and(|it| gpu::defines(&it, target))
+fn is_needed_from_libclc(function: Function, target: Target) -> bool {
+    if !function.is_declaration() || !function.is_used() {
+        return false;
+    }
+    let symbol = function.name();
+    let (name, _) = split_symbol(&symbol);
+    catalogue::is_builtin(name) && !address_casts::is_cast(&symbol) && !is_overridden(&symbol, target)
 }
 
-/// What to do about a library at `path` that cannot be read.
-pub fn advice_for(path: &Path) -> Option<String> {
-    FOLDERS.iter().any(|folder| path.starts_with(folder)).then(advice)
+/// Whether the plugin's own definition of `symbol` is used in place of libclc's. libclc's work-item
+/// functions support only one kind of launch, and its barriers order memory less than OpenCL requires.
+pub fn is_overridden(symbol: &str, target: Target) -> bool {
+    let (name, _) = split_symbol(symbol);
+    name == "printf" || Signature::demangle(symbol).is_some_and(|signature| gpu::defines(&signature, target))
 }
 
-fn advice() -> String {
-    format!(
-        "install libclc for this LLVM (Debian: libclc-{}), or name a library with lib=",
-        env!("OCL_LLVM_MAJOR")
-    )
+/// Whether `path` is in a folder where packages install libclc.
+pub fn is_system_copy(path: &Path) -> bool {
+    FOLDERS.iter().any(|folder| path.starts_with(folder))
 }
 
-/// Today's name comes first.
+pub fn installation_advice() -> String {
+    let major = env!("OCL_LLVM_MAJOR");
+    format!("install libclc for this LLVM (Debian: libclc-{major}), or name a library with lib=")
+}
+
+/// The names that libclc's releases have given to the target's file, the newest first.
 fn file_names(target: Target) -> &'static [&'static str] {
     match (target.architecture, target.system) {
         (Architecture::Nvptx, _) if target.architecture_name == "nvptx" => &["nvptx--nvidiacl.bc"],

@@ -1,146 +1,144 @@
-//! Carries out a plan. LLVM's mover matches symbols by name, so for the move each definition and
-//! the declarations bound to it share a name that nothing else has.
+//! Moves the pieces of a plan into the program.
+//!
+//! LLVM's `IRMover` matches symbols by name, but the plan may bind a declaration to a definition with another
+//! name or with local linkage. So each definition first gets a unique temporary name and external linkage,
+//! and its declarations get that name too. After the move, it gets its final name and linkage.
 
-use std::collections::HashMap;
-
-use inkwell::attributes::AttributeLoc;
 use inkwell::module::{Linkage, Module};
 
-use super::compatibility::{differ_in_format_space, needs_thunk};
-use super::piece;
-use super::plan::{Binding, Plan};
-use crate::llvm::{Builder, Function, ModuleExt, Mover, Opcode, Symbol};
+use super::plan::{Binding, LinkPlan};
+use super::{adapters, piece};
+use crate::llvm::{ModuleExt, Mover, Symbol};
 use crate::pass_api::Result;
 
-/// A definition on its way into the program.
-struct Arrival {
-    travel_name: String,
+/// A library's definition while it has its temporary name.
+struct RenamedDefinition {
+    temporary_name: String,
+    original_name: Vec<u8>,
+    /// Its final linkage if it stays visible outside the program. Otherwise it becomes internal.
+    exported_linkage: Option<Linkage>,
+}
+
+/// The stub that stands for an alias's target in a piece. Symbols are new values after the move, so this
+/// holds their names.
+struct Stub {
     name: Vec<u8>,
-    /// Its linkage if it stays visible.
-    exported_as: Option<Linkage>,
+    definition_name: Vec<u8>,
 }
 
 /// Returns whether anything was linked.
-pub fn merge<'c>(program: &Module<'c>, plan: Plan<'c>) -> Result<bool> {
-    if plan.reached.is_empty() {
+pub fn merge<'c>(program: &Module<'c>, plan: LinkPlan<'c>) -> Result<bool> {
+    if plan.link_order.is_empty() {
         return Ok(false);
     }
     for binding in &plan.bindings {
-        adapt(holder(program, &plan, binding), binding);
+        adapters::adapt(declaring_module(program, &plan, binding), binding.declaration, binding.definition);
     }
-
-    let mut arrivals = Vec::new();
-    for piece in plan.reached.iter().map(|&index| &plan.pieces[index]) {
-        arrivals.extend(piece.symbol.map(|symbol| depart(symbol, piece.is_aux, arrivals.len())));
-    }
-    // Each stub with the name of its definition.
-    let mut stubs = HashMap::new();
-    for binding in &plan.bindings {
-        let (declaration, name) = (binding.declaration, binding.definition.raw_name());
-        if declaration.is_defined_here() {
-            declaration.set_name(format!("ocl.stub.{}", stubs.len()));
-            stubs.insert(declaration.raw_name(), name);
-        } else {
-            match holder(program, &plan, binding).symbol(&name) {
-                Some(twin) if twin != declaration => declaration.merge_into(twin),
-                _ => declaration.set_name(name),
-            }
-        }
-    }
+    let mut definitions = rename_definitions(&plan);
+    let stubs = rename_declarations(program, &plan);
 
     plan.metadata.apply_to(program);
-    let mover = Mover::new(program);
-    let mut modules: Vec<_> = plan.pieces.into_iter().map(|piece| Some(piece.module)).collect();
-    plan.reached.iter().filter_map(|&index| modules[index].take()).try_for_each(|module| {
-        if piece::is_plain(&module) { mover.absorb_plain(module) } else { mover.absorb(module) }
-    })?;
+    move_pieces(program, plan)?;
 
-    let moved = |name: &[u8]| program.symbol(name).expect("the mover keeps the names of external symbols");
-    for (stub, definition) in &stubs {
-        moved(stub).merge_into(moved(definition));
+    for stub in &stubs {
+        moved_symbol(program, &stub.name).merge_into(moved_symbol(program, &stub.definition_name));
     }
-    // Visible symbols must have their names, and the others take what is left.
-    arrivals.sort_by_key(|arrival| arrival.exported_as.is_none());
-    for arrival in &arrivals {
-        arrive(program, moved(arrival.travel_name.as_bytes()), arrival);
+    // Exported symbols go first, because they must get their exact names. LLVM adds a suffix to the others.
+    definitions.sort_by_key(|definition| definition.exported_linkage.is_none());
+    for definition in &definitions {
+        restore_name_and_linkage(program, definition);
     }
     Ok(true)
 }
 
-fn holder<'m, 'c>(program: &'m Module<'c>, plan: &'m Plan<'c>, binding: &Binding) -> &'m Module<'c> {
-    binding.holder.map_or(program, |piece| &plan.pieces[piece].module)
-}
-
-fn depart(symbol: Symbol, is_aux: bool, number: usize) -> Arrival {
-    let global = symbol.global();
-    // The loader finds an externally initialized variable by its name.
-    let stays_visible = is_aux || !symbol.is_local() && symbol.is_externally_initialized();
-    if stays_visible {
-        symbol.export()
-    } else {
-        symbol.internalize()
+fn declaring_module<'m, 'c>(
+    program: &'m Module<'c>,
+    plan: &'m LinkPlan<'c>,
+    binding: &Binding,
+) -> &'m Module<'c> {
+    match binding.declared_in {
+        Some(piece) => &plan.pieces[piece].module,
+        None => program,
     }
-    let exported_as = stays_visible.then(|| global.get_linkage());
-    let arrival = Arrival { travel_name: format!("ocl.link.{number}"), name: symbol.raw_name(), exported_as };
-    symbol.set_name(&arrival.travel_name);
-    global.set_linkage(Linkage::External);
-    arrival
 }
 
-fn arrive(program: &Module, symbol: Symbol, arrival: &Arrival) {
-    let mut namesake = program.symbol(&arrival.name);
-    if let Some(unused) = namesake.take_if(|namesake| namesake.is_declaration() && !namesake.is_used()) {
-        unused.erase();
+/// Gives each definition that will be linked its temporary name and external linkage.
+fn rename_definitions(plan: &LinkPlan) -> Vec<RenamedDefinition> {
+    let mut renamed = Vec::new();
+    for piece in plan.pieces_to_link() {
+        let Some(symbol) = piece.symbol else { continue };
+        // The loader finds an externally initialized variable by its name.
+        let stays_visible = piece.is_aux || (!symbol.is_local() && symbol.is_externally_initialized());
+        let exported_linkage = if stays_visible {
+            symbol.export();
+            Some(symbol.global().get_linkage())
+        } else {
+            symbol.internalize();
+            None
+        };
+        let original_name = symbol.raw_name();
+        let temporary_name = format!("ocl.link.{}", renamed.len());
+        symbol.set_name(&temporary_name);
+        symbol.global().set_linkage(Linkage::External);
+        renamed.push(RenamedDefinition { temporary_name, original_name, exported_linkage });
     }
-    let displaced = namesake.filter(|_| arrival.exported_as.is_some());
-    displaced.inspect(|displaced| displaced.set_name(""));
-    symbol.set_name(&arrival.name);
-    displaced.inspect(|displaced| displaced.set_name(&arrival.name));
-    symbol.global().set_linkage(arrival.exported_as.unwrap_or(Linkage::Internal));
+    renamed
 }
 
-/// Bridges the differences that the plan lets through.
-fn adapt<'c>(holder: &Module<'c>, &Binding { declaration, definition, .. }: &Binding<'c>) {
-    if differ_in_format_space(declaration, definition) {
-        for call in declaration.calls().collect::<Vec<_>>() {
-            let ty = definition.value_type();
-            // A call that could not be one of `printf` stays as it is, like any call of the wrong type.
-            let Some(&format) = call.arguments().first() else { continue };
-            if format.ty().address_space().is_none() || (call.ty() != ty.parts()[0] && call.is_used()) {
-                continue;
-            }
-            call.set_operand(
-                0,
-                Builder::before(call.value()).cast(Opcode::LLVMAddrSpaceCast, format, ty.parts()[1]),
-            );
-            call.set_called_type(ty);
+/// Gives each declaration the name of its definition. A stub would clash with the definition under that
+/// name, so it gets a name of its own, and is returned to be replaced after the move.
+fn rename_declarations<'c>(program: &Module<'c>, plan: &LinkPlan<'c>) -> Vec<Stub> {
+    let mut stubs = Vec::new();
+    for binding in &plan.bindings {
+        let declaration = binding.declaration;
+        let definition_name = binding.definition.raw_name();
+        if declaration.is_defined_here() {
+            declaration.set_name(format!("ocl.stub.{}", stubs.len()));
+            stubs.push(Stub { name: declaration.raw_name(), definition_name });
+            continue;
         }
-    } else if let (true, Some(declaration)) =
-        (needs_thunk(declaration, definition), declaration.as_function())
-    {
-        forward_through_thunk(holder, declaration);
+        // Two declarations in one module may resolve to one definition, as `sin` and `_cl_sin` do.
+        match declaring_module(program, plan, binding).symbol(&definition_name) {
+            Some(existing) if existing != declaration => declaration.merge_into(existing),
+            _ => declaration.set_name(definition_name),
+        }
     }
+    stubs
 }
 
-/// Replaces `declaration` with a function of the same convention, whose one call can then be repaired.
-fn forward_through_thunk<'c>(holder: &Module<'c>, declaration: Function<'c>) {
-    let thunk = holder.new_function(&format!("{}_thunk", declaration.name()), declaration.value_type());
-    thunk.internalize();
-    thunk.set_convention(declaration.convention());
-    let parameters: Vec<_> = thunk.parameters().collect();
-    for place in (0..parameters.len() as u32)
-        .map(AttributeLoc::Param)
-        .chain([AttributeLoc::Return, AttributeLoc::Function])
-    {
-        declaration
-            .inkwell()
-            .attributes(place)
-            .into_iter()
-            .for_each(|attribute| thunk.inkwell().add_attribute(place, attribute));
+fn move_pieces<'c>(program: &Module<'c>, plan: LinkPlan<'c>) -> Result<()> {
+    let mover = Mover::new(program);
+    let mut modules: Vec<_> = plan.pieces.into_iter().map(|piece| Some(piece.module)).collect();
+    for id in plan.link_order {
+        let module = modules[id].take().expect("a piece is linked only once");
+        if piece::is_plain(&module) {
+            mover.absorb_plain(module)?;
+        } else {
+            mover.absorb(module)?;
+        }
     }
-    declaration.replace_all_uses_with(thunk.value());
-    let builder = Builder::in_new_body(thunk);
-    let call = builder.call(declaration, &parameters);
-    call.copy_attributes_from(declaration);
-    builder.ret(call.value());
+    Ok(())
+}
+
+fn moved_symbol<'c>(program: &Module<'c>, name: &[u8]) -> Symbol<'c> {
+    program.symbol(name).expect("the mover keeps the names of external symbols")
+}
+
+fn restore_name_and_linkage(program: &Module, definition: &RenamedDefinition) {
+    let symbol = moved_symbol(program, definition.temporary_name.as_bytes());
+    let name = &definition.original_name;
+    match program.symbol(name) {
+        Some(existing) if existing.is_declaration() && !existing.is_used() => {
+            existing.erase();
+            symbol.set_name(name);
+        }
+        // LLVM adds a suffix to whichever symbol is named second, and that must not be the exported one.
+        Some(existing) if definition.exported_linkage.is_some() => {
+            existing.set_name("");
+            symbol.set_name(name);
+            existing.set_name(name);
+        }
+        _ => symbol.set_name(name),
+    }
+    symbol.global().set_linkage(definition.exported_linkage.unwrap_or(Linkage::Internal));
 }

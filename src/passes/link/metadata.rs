@@ -1,51 +1,73 @@
-//! Merges a library's module flags and other named metadata with the program's.
+//! Merges the libraries' module flags and other named metadata with the program's.
 
 use std::collections::HashMap;
 
+use inkwell::context::ContextRef;
 use inkwell::module::Module;
 
 use crate::emit::module_flags::{self, Flags, append_new};
 use crate::llvm::{MODULE_FLAGS, ModuleExt, Node};
 
-/// Library code is generated along with the program, so the program says how it is loaded.
-const PROGRAM_FLAGS: [&[u8]; 3] = [b"PIC Level", b"PIE Level", b"direct-access-external-data"];
+/// The flags of the relocation model. A library's code is compiled as part of the program, so the library's
+/// own are ignored.
+const RELOCATION_FLAGS: [&[u8]; 3] = [b"PIC Level", b"PIE Level", b"direct-access-external-data"];
 
-/// The named metadata that the program will have, where that differs from what it has.
+/// The named metadata that the program will have after the link, for each name that a library has too.
 #[derive(Default)]
-pub struct Merged<'c> {
-    /// In the order in which they were met.
+pub struct MergedMetadata<'c> {
+    /// Each name with its nodes, in the order in which the names were first seen.
     lists: Vec<(String, Vec<Node<'c>>)>,
+    /// Each name's position in `lists`.
     positions: HashMap<String, usize>,
 }
 
-impl<'c> Merged<'c> {
-    /// Takes the named metadata out of a library's `header`.
-    pub fn add(&mut self, program: &Module<'c>, header: &Module<'c>) -> Result<(), String> {
+impl<'c> MergedMetadata<'c> {
+    /// Merges in the named metadata of a library's header, and removes it there so that LLVM's mover does
+    /// not merge it again. Fails if module flags conflict.
+    pub fn take_from_header(&mut self, program: &Module<'c>, header: &Module<'c>) -> Result<(), String> {
         for name in header.named_metadata_names() {
-            let theirs = header.named_metadata(&name);
+            let library_nodes = header.named_metadata(&name);
             header.set_named_metadata(&name, &[]);
-            let position = *self.positions.entry(name.clone()).or_insert_with(|| {
-                self.lists.push((name.clone(), program.named_metadata(&name)));
-                self.lists.len() - 1
-            });
-            let ours = &mut self.lists[position].1;
+
+            let merged = self.nodes_for(program, &name);
             if name == MODULE_FLAGS {
-                let mut flags = Flags::new(std::mem::take(ours));
-                for flag in
-                    theirs.into_iter().filter(|&flag| !PROGRAM_FLAGS.contains(&module_flags::key(flag)))
-                {
-                    flags.merge(program.get_context(), flag)?;
-                }
-                *ours = flags.nodes;
-            } else if ours.is_empty() || !name.starts_with("opencl.") {
-                // A second language version would only confuse the readers of `opencl.*`.
-                append_new(ours, theirs);
+                *merged = merge_flags(program.get_context(), std::mem::take(merged), library_nodes)?;
+            } else if merged.is_empty() || !name.starts_with("opencl.") {
+                // The readers of `opencl.*` expect one node, such as one language version, so the first stays.
+                append_new(merged, library_nodes);
             }
         }
         Ok(())
     }
 
     pub fn apply_to(&self, program: &Module<'c>) {
-        self.lists.iter().for_each(|(name, nodes)| program.set_named_metadata(name, nodes));
+        for (name, nodes) in &self.lists {
+            program.set_named_metadata(name, nodes);
+        }
     }
+
+    /// The merged nodes under `name`, which begin as the program's.
+    fn nodes_for(&mut self, program: &Module<'c>, name: &str) -> &mut Vec<Node<'c>> {
+        let end = self.lists.len();
+        let position = *self.positions.entry(name.to_owned()).or_insert(end);
+        if position == end {
+            self.lists.push((name.to_owned(), program.named_metadata(name)));
+        }
+        let (_, nodes) = &mut self.lists[position];
+        nodes
+    }
+}
+
+fn merge_flags<'c>(
+    context: ContextRef<'c>,
+    program_flags: Vec<Node<'c>>,
+    library_flags: Vec<Node<'c>>,
+) -> Result<Vec<Node<'c>>, String> {
+    let mut merged = Flags::new(program_flags);
+    for flag in library_flags {
+        if !RELOCATION_FLAGS.contains(&module_flags::key(flag)) {
+            merged.merge(context, flag)?;
+        }
+    }
+    Ok(merged.nodes)
 }

@@ -2,103 +2,108 @@
 //!
 //!     opt -passes='pocl-link<lib=first.bc;lib=second.ll>'
 //!
-//! A library is used one symbol at a time, as a [`piece`] that the [`cache`] keeps, so a link costs
-//! what the module uses and not what the library holds. [`plan`] finds and checks every piece
-//! without touching the module, and only then does [`merge`] change it.
+//! Throughout this folder, the *program* is the module that the pass runs on, and a *[piece]* is a small
+//! module that holds one definition of a library. The [`cache`] keeps pieces on disk, so a link costs what
+//! the program uses and not what the library holds.
+//!
+//! A link has two steps. [`resolve`] finds and checks every piece, and gives a [`plan`]. Only if that
+//! succeeds does [`merge`] move the pieces into the program.
 
+mod adapters;
 mod address_casts;
 mod cache;
 mod compatibility;
 mod conventions;
+mod externals;
 mod generic_pointers;
 mod libclc;
 mod library;
 mod merge;
 mod metadata;
-mod missing;
+mod options;
 mod piece;
 mod plan;
+mod pocl_names;
 mod printf;
-mod processor;
+mod resolve;
+mod subtarget;
+mod suggestions;
+mod undefined;
+mod unnamed_functions;
 mod uses;
-
-use std::path::PathBuf;
-
-use wildmatch::WildMatch;
 
 use crate::builtins::gpu;
 use crate::builtins::printf::unmangle_printf;
 use crate::device::kernels::is_device_code;
 use crate::llvm::{Family, back_ends};
-use crate::pass_api::{OptionKind, Pass, PassInfo, Result, Role, Run};
+use crate::pass_api::{Pass, PassInfo, Result, Role, Run};
 use crate::repairs;
 use library::Library;
-use plan::Plan;
+use options::LinkOptions;
 
 pub const INFO: PassInfo = PassInfo {
     name: c"pocl-link",
-    options: &[
-        ("lib", OptionKind::Paths),
-        ("aux", OptionKind::Texts),
-        ("allow-undefined", OptionKind::Texts),
-        ("device-printf", OptionKind::Flag),
-        ("no-cache", OptionKind::Flag),
-    ],
-    build: |options| {
-        Ok(Box::new(Link {
-            libraries: options.paths("lib").to_vec(),
-            aux: options.texts("aux").to_vec(),
-            allow_undefined: options
-                .texts("allow-undefined")
-                .iter()
-                .map(|glob| WildMatch::new(glob))
-                .collect(),
-            device_printf: options.flag("device-printf"),
-            use_cache: !options.flag("no-cache"),
-        }))
-    },
+    options: LinkOptions::KEYS,
+    build: |options| Ok(Box::new(Link { options: LinkOptions::new(options) })),
 };
 
-/// PoCL puts this before the names of its builtins, to keep them apart from the C library's.
-const POCL_PREFIX: &str = "_cl_";
-
 struct Link {
-    libraries: Vec<PathBuf>,
-    aux: Vec<String>,
-    allow_undefined: Vec<WildMatch>,
-    device_printf: bool,
-    use_cache: bool,
+    options: LinkOptions,
 }
 
 impl Pass for Link {
     fn run(&self, run: &Run) -> Result<bool> {
-        let default = if self.libraries.is_empty() { libclc::library_for(run)? } else { None };
-        let open = |path: &PathBuf| Library::open(path, self.use_cache);
-        let mut libraries = self.libraries.iter().chain(&default).map(open).collect::<Result<Vec<_>>>()?;
-        let is_opencl = is_device_code(run.module);
-        let mut changed = self.device_printf && unmangle_printf(run.module);
-        if default.is_some() && run.target.family == Family::Amdgpu && back_ends::libclc_is_incomplete() {
-            changed |= generic_pointers::forward_to_private(run);
-        }
-        let plan = Plan::make(self, run, &mut libraries)?;
+        let options = &self.options;
+        let program = run.module;
+        let family = run.target.family;
 
-        if matches!(run.target.family, Family::Nvptx | Family::Amdgpu) {
-            processor::adopt(run.module, &plan);
+        let default_library = if options.libraries.is_empty() { libclc::library_for(run)? } else { None };
+        let mut libraries = Vec::new();
+        for path in options.libraries.iter().chain(&default_library) {
+            libraries.push(Library::open(path, options.use_cache)?);
         }
-        changed |= merge::merge(run.module, plan)?;
-        changed |= conventions::name_unnamed_functions(run.module);
-        changed |= run.target.family != Family::Spir && conventions::replace_spir_convention(run.module);
-        changed |= conventions::match_calls_to_callees(run.module);
-        changed |= printf::remove_marker_call(run.module);
-        changed |= is_opencl && repairs::apply(run)?;
-        changed |= self.device_printf && printf::rename(run.module);
+        // Asked before the link, which brings in the libraries' OpenCL metadata.
+        let is_opencl = is_device_code(program);
+
+        // Give declarations the names under which the libraries define them.
+        let mut changed = false;
+        if options.device_printf {
+            changed |= unmangle_printf(program);
+        }
+        if default_library.is_some() && family == Family::Amdgpu && back_ends::libclc_is_incomplete() {
+            changed |= generic_pointers::forward_to_private_overloads(run);
+        }
+
+        let plan = resolve::plan_link(run, options, &mut libraries)?;
+        if matches!(family, Family::Nvptx | Family::Amdgpu) {
+            subtarget::copy_from_program(program, &plan);
+        }
+        changed |= merge::merge(program, plan)?;
+
+        // The rest treats the program's code and the libraries' alike.
+        changed |= unnamed_functions::assign_names(program);
+        if family != Family::Spir {
+            changed |= conventions::replace_spir_convention(program);
+        }
+        changed |= conventions::match_calls_to_callees(program);
+        changed |= printf::remove_marker_calls(program);
+        if is_opencl {
+            changed |= repairs::apply(run)?;
+        }
+        if options.device_printf {
+            changed |= printf::rename_to_device_printf(program);
+        }
         changed |= gpu::supply(run)?;
-        // After the repairs, because inlining would spread a false `noalias`.
-        changed |= address_casts::resolve(run)?;
+        // This inlines, so it follows the repairs: inlining would turn a false `noalias` into metadata.
+        changed |= address_casts::lower_all(run)?;
         Ok(changed)
     }
 
     fn role(&self) -> Role {
-        Role { links_library: !self.libraries.is_empty(), exports: self.aux.clone(), ..Role::default() }
+        Role {
+            links_library: !self.options.libraries.is_empty(),
+            exports: self.options.aux.clone(),
+            ..Role::default()
+        }
     }
 }

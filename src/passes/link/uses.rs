@@ -1,18 +1,20 @@
-//! Where a program uses its declarations, for error messages.
+//! Where the program uses its declarations, for error messages.
 
 use std::collections::HashMap;
 
 use inkwell::module::Module;
 use once_cell::unsync::OnceCell;
 
-use crate::llvm::{Function, ModuleExt, Symbol, Value};
+use crate::llvm::{Call, ModuleExt, Symbol, Value};
 use crate::pass_api::Error;
 
-/// Walks the program once, and only if there is an error to describe.
+/// Each index is built on first use, so a link without errors never walks the program for it. Use lists
+/// would need no walk, but their order depends on how the module was read.
 pub struct Uses<'m, 'c> {
     program: &'m Module<'c>,
     users: OnceCell<HashMap<Symbol<'c>, Vec<Symbol<'c>>>>,
-    first_calls: OnceCell<HashMap<Value<'c>, Value<'c>>>,
+    /// The first call to each callee.
+    first_calls: OnceCell<HashMap<Value<'c>, Call<'c>>>,
 }
 
 impl<'m, 'c> Uses<'m, 'c> {
@@ -20,27 +22,38 @@ impl<'m, 'c> Uses<'m, 'c> {
         Self { program, users: OnceCell::new(), first_calls: OnceCell::new() }
     }
 
-    /// The symbols that mention `declaration`, in module order.
-    pub fn users(&self, declaration: Option<Symbol<'c>>) -> &[Symbol<'c>] {
-        let users = self.users.get_or_init(|| {
-            let mut users = HashMap::<_, Vec<_>>::new();
-            for user in self.program.symbols() {
-                user.references().into_iter().for_each(|used| users.entry(used).or_default().push(user));
-            }
-            users
-        });
-        declaration.and_then(|declaration| users.get(&declaration)).map_or(&[], Vec::as_slice)
+    /// The symbols whose body or initializer refers to `declaration`, in module order.
+    pub fn users(&self, declaration: Symbol<'c>) -> &[Symbol<'c>] {
+        let users = self.users.get_or_init(|| index_users(self.program));
+        users.get(&declaration).map_or(&[], Vec::as_slice)
     }
 
-    /// An error at the program's first call to `declaration`, if there is one.
-    pub fn error(&self, declaration: Option<Symbol<'c>>, message: String) -> Error {
-        let first_calls = self.first_calls.get_or_init(|| {
-            let calls: Vec<_> = self.program.functions().flat_map(Function::calls_made).collect();
-            calls.into_iter().rev().map(|call| (call.callee(), call.value())).collect()
-        });
-        match declaration.and_then(|declaration| first_calls.get(&declaration.value())) {
-            Some(&call) => Error::at(call, message),
-            None => message.into(),
+    /// An error at the program's first call to `declaration`, or without a location if there is no call.
+    pub fn error_at_first_call(&self, declaration: Symbol<'c>, message: String) -> Error {
+        let first_calls = self.first_calls.get_or_init(|| index_first_calls(self.program));
+        match first_calls.get(&declaration.value()) {
+            Some(call) => Error::at(call.value(), message),
+            None => Error::from(message),
         }
     }
+}
+
+fn index_users<'c>(program: &Module<'c>) -> HashMap<Symbol<'c>, Vec<Symbol<'c>>> {
+    let mut users: HashMap<_, Vec<_>> = HashMap::new();
+    for user in program.symbols() {
+        for used in user.references() {
+            users.entry(used).or_default().push(user);
+        }
+    }
+    users
+}
+
+fn index_first_calls<'c>(program: &Module<'c>) -> HashMap<Value<'c>, Call<'c>> {
+    let mut first_calls = HashMap::new();
+    for function in program.functions() {
+        for call in function.calls_made() {
+            first_calls.entry(call.callee()).or_insert(call);
+        }
+    }
+    first_calls
 }

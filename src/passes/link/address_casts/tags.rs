@@ -1,265 +1,238 @@
-//! Follows pointers through one function at run time, each with a byte beside it that names its space.
+//! Tracks address spaces through one function at run time. Each pointer that a cast depends on gets a *tag*:
+//! an `i8` that holds the pointer's address space.
 //!
 //! ```llvm
 //! %p = select i1 %c, ptr %buffer, ptr %slot    ; gains:  %p.tag = select i1 %c, i8 GLOBAL, i8 PRIVATE
 //! ```
 //!
-//! A private array of pointers gets a twin that holds their tags. A pointer from any other memory is
-//! compared with the private and local objects whose address has escaped, and is global if it is in none.
+//! An `alloca` that holds only pointers gets a shadow `alloca`, with each pointer's tag at the same offset. A
+//! pointer from any other memory is compared with the [escaped objects](super::escaped_objects).
 
 use std::collections::{HashMap, HashSet};
 
 use inkwell::IntPredicate::{EQ, ULE};
 
-use super::cpu::Cast;
-use crate::device::kernels::{self, is_work_group_variable};
+use super::call_site::Cast;
+use super::escaped_objects::{EscapedObject, escaped_objects};
 use crate::device::origin::{evident_space, origin};
-use crate::device::pointer_uses::{Access, AccessCheck, PointerSlot, slot_at};
+use crate::device::pointer_slots::{PointerSlot, slot_at};
 use crate::llvm::Opcode::*;
-use crate::llvm::{Builder, Function, Target, Type, Value};
+use crate::llvm::{Builder, Function, Target, Value};
 use crate::signature::Space;
 
-/// Each pointer from memory is compared with each escaped object.
-const MAX_ESCAPED_OBJECTS: usize = 64;
+/// Lowers all of `casts`, which are those of `function`. Lowers none if some tag cannot be computed.
+pub fn lower_with_tags<'c>(function: Function<'c>, casts: &[Cast<'c>], target: Target) {
+    let slice = BackwardSlice::of(casts);
+    let mut objects = Vec::new();
+    if slice.needs_address_comparisons() {
+        let Some(escaped) = escaped_objects(function, target) else { return };
+        objects = escaped;
+    }
+    let tags = emit_tags(function, &slice, &objects, target);
 
-/// Where a pointer's tag comes from.
-enum Source<'c> {
-    Known(Space),
-    /// Arithmetic on another pointer, a `select` or a `phi`.
+    // One cast may take the result of another, so all tags are looked up before any cast is replaced.
+    let cast_tags: Vec<_> = casts.iter().map(|cast| tags[&cast.pointer()]).collect();
+    for (cast, tag) in casts.iter().zip(cast_tags) {
+        cast.replace(|builder| builder.icmp(EQ, tag, constant_tag(builder, cast.destination)));
+    }
+    for object in &objects {
+        object.add_trailing_byte();
+    }
+}
+
+/// How a pointer's tag is computed.
+enum TagSource<'c> {
+    /// The address space is known at compile time.
+    Constant(Space),
+    /// From the tags of these operands. The pointer is a `phi`, a `select`, or derived from one other pointer.
     Operands(Vec<Value<'c>>),
-    /// A load from this private array of pointers.
-    Array(Value<'c>),
-    /// Only its address can tell.
+    /// The pointer is loaded from this `alloca`, so its tag is loaded from the shadow.
+    Slot(Value<'c>),
+    /// By comparing the pointer with the addresses of the escaped objects.
     Address,
 }
 
-/// Decides all of `casts`, which are those of `function`, or else none.
-pub fn decide_by_tags<'c>(function: Function<'c>, casts: &[Cast<'c>], target: Target) {
-    let trace = Trace::back_from(casts.iter().map(|cast| cast.pointer()).collect());
-    let mut escaped = Vec::new();
-    if trace.pointers.iter().any(|(_, source)| matches!(source, Source::Address)) {
-        let Some(objects) = escaped_objects(function) else { return };
-        escaped = objects;
+impl<'c> TagSource<'c> {
+    fn of(pointer: Value<'c>) -> Self {
+        if let Some(space) = evident_space(pointer) {
+            return Self::Constant(space);
+        }
+        if pointer.is_constant() {
+            // Null casts to null whatever its tag, and an integer can only be the address of a buffer.
+            return Self::Constant(origin(pointer).unwrap_or(Space::Global));
+        }
+        match pointer.opcode() {
+            Some(LLVMGetElementPtr | LLVMAddrSpaceCast | LLVMBitCast | LLVMFreeze) => {
+                Self::Operands(pointer.operands().take(1).collect())
+            }
+            // The first operand is the condition.
+            Some(LLVMSelect) => Self::Operands(pointer.operands().skip(1).collect()),
+            Some(LLVMPHI) => Self::Operands(pointer.operands().collect()),
+            Some(LLVMLoad) => pointer.operand(0).and_then(slot_at).map_or(Self::Address, Self::Slot),
+            _ => origin(pointer).map_or(Self::Address, Self::Constant),
+        }
     }
-    let objects: Vec<_> = escaped.iter().map(|&value| Object::of(value, target)).collect();
-    let tags = trace.emit_tags(function, &objects, target);
-
-    // One cast may take the result of another, so all tags are read before any cast is replaced.
-    let cast_tags: Vec<_> = casts.iter().map(|cast| tags[&cast.pointer()]).collect();
-    for (cast, tag) in casts.iter().zip(cast_tags) {
-        cast.decide(|builder| builder.icmp(EQ, tag, tag_of(builder, cast.wanted)));
-    }
-    escaped.into_iter().for_each(add_trailing_byte);
 }
 
-fn tag_of<'c>(builder: &Builder<'c>, space: Space) -> Value<'c> {
-    builder.int_type(8).const_int(match space {
+/// The pointers that some casts depend on.
+#[derive(Default)]
+struct BackwardSlice<'c> {
+    pointers: Vec<(Value<'c>, TagSource<'c>)>,
+    /// Each `alloca` that one of the pointers is loaded from, with the stores to it.
+    slots: Vec<(Value<'c>, Vec<Value<'c>>)>,
+}
+
+impl<'c> BackwardSlice<'c> {
+    fn of(casts: &[Cast<'c>]) -> Self {
+        let mut slice = Self::default();
+        let mut worklist: Vec<_> = casts.iter().map(|cast| cast.pointer()).collect();
+        let mut visited = HashSet::new();
+        // For each `alloca` seen so far, whether it holds only pointers and does not escape.
+        let mut can_have_shadow = HashMap::new();
+        while let Some(pointer) = worklist.pop() {
+            if !visited.insert(pointer) {
+                continue;
+            }
+            let mut source = TagSource::of(pointer);
+            match source {
+                TagSource::Operands(ref operands) => worklist.extend(operands),
+                TagSource::Slot(slot) => {
+                    let has_shadow =
+                        *can_have_shadow.entry(slot).or_insert_with(|| slice.add_slot(slot, &mut worklist));
+                    if !has_shadow {
+                        source = TagSource::Address;
+                    }
+                }
+                TagSource::Constant(_) | TagSource::Address => {}
+            }
+            slice.pointers.push((pointer, source));
+        }
+        slice
+    }
+
+    /// Adds `slot`, and queues the pointers that are stored to it. Returns false if it cannot have a shadow.
+    fn add_slot(&mut self, slot: Value<'c>, worklist: &mut Vec<Value<'c>>) -> bool {
+        let Some(accesses) = PointerSlot::of(slot) else { return false };
+        worklist.extend(accesses.contents());
+        self.slots.push((slot, accesses.stores));
+        true
+    }
+
+    fn needs_address_comparisons(&self) -> bool {
+        self.pointers.iter().any(|(_, source)| matches!(source, TagSource::Address))
+    }
+}
+
+/// Returns the tag of each pointer in `slice`.
+fn emit_tags<'c>(
+    function: Function<'c>,
+    slice: &BackwardSlice<'c>,
+    objects: &[EscapedObject<'c>],
+    target: Target,
+) -> HashMap<Value<'c>, Value<'c>> {
+    let entry = Builder::before(function.first_statement());
+    let tag_type = entry.int_type(8);
+    // Tags can depend on each other in cycles through phis, so each has a placeholder until all are built.
+    let mut placeholders = HashMap::new();
+    for &(pointer, _) in &slice.pointers {
+        placeholders.insert(pointer, entry.freeze(tag_type.poison()));
+    }
+
+    let mut shadows = HashMap::new();
+    for &(slot, ref stores) in &slice.slots {
+        let shadow = Shadow { slot, tags: entry.alloca(slot.slot_type().expect("a slot is an alloca")) };
+        for &store in stores {
+            let pointer = store.operand(0).expect("a store has a value");
+            let address = store.operand(1).expect("a store has an address");
+            let builder = Builder::before(store);
+            let tag_address = shadow.tag_address(&builder, address, target);
+            builder.store(placeholders[&pointer], tag_address, 1);
+        }
+        shadows.insert(slot, shadow);
+    }
+
+    let mut tags = HashMap::new();
+    for &(pointer, ref source) in &slice.pointers {
+        let tag = match source {
+            TagSource::Constant(space) => constant_tag(&entry, *space),
+            TagSource::Operands(operands) => {
+                let operand_tags: Vec<_> = operands.iter().map(|operand| placeholders[operand]).collect();
+                tag_from_operands(pointer, &operand_tags)
+            }
+            TagSource::Slot(slot) => {
+                let address = pointer.operand(0).expect("a load has an address");
+                let builder = Builder::before(pointer);
+                let tag_address = shadows[slot].tag_address(&builder, address, target);
+                builder.load(tag_type, tag_address, 1)
+            }
+            TagSource::Address => tag_from_address(pointer, objects, target),
+        };
+        tags.insert(pointer, tag);
+    }
+
+    for (pointer, _) in &slice.pointers {
+        let placeholder = placeholders[pointer];
+        placeholder.replace_all_uses_with(tags[pointer]);
+        placeholder.erase();
+    }
+    tags
+}
+
+/// Tags have SPIR's numbers for the address spaces.
+fn constant_tag<'c>(builder: &Builder<'c>, space: Space) -> Value<'c> {
+    let number = match space {
         Space::Private => 0,
         Space::Local => 3,
         _ => 1,
-    })
+    };
+    builder.int_type(8).const_int(number)
 }
 
-/// The pointers that casts depend on.
-struct Trace<'c> {
-    pointers: Vec<(Value<'c>, Source<'c>)>,
-    /// Each array that one of them is loaded from, with the stores to it.
-    arrays: Vec<(Value<'c>, Vec<Value<'c>>)>,
-}
-
-impl<'c> Trace<'c> {
-    fn back_from(mut pending: Vec<Value<'c>>) -> Self {
-        let mut trace = Self { pointers: Vec::new(), arrays: Vec::new() };
-        let (mut seen, mut is_array) = (HashSet::new(), HashMap::new());
-        while let Some(pointer) = pending.pop() {
-            if !seen.insert(pointer) {
-                continue;
-            }
-            let mut source = source_of(pointer);
-            match source {
-                Source::Operands(ref operands) => pending.extend(operands),
-                Source::Array(slot) => {
-                    let holds_pointers = *is_array.entry(slot).or_insert_with(|| {
-                        let Some(array) = PointerSlot::of(slot) else { return false };
-                        pending.extend(array.contents());
-                        trace.arrays.push((slot, array.stores));
-                        true
-                    });
-                    if !holds_pointers {
-                        source = Source::Address;
-                    }
-                }
-                Source::Known(_) | Source::Address => {}
-            }
-            trace.pointers.push((pointer, source));
-        }
-        trace
-    }
-
-    /// The tag of each pointer.
-    fn emit_tags(
-        &self,
-        function: Function<'c>,
-        objects: &[Object<'c>],
-        target: Target,
-    ) -> HashMap<Value<'c>, Value<'c>> {
-        let entry = Builder::before(function.first_statement());
-        let byte = entry.int_type(8);
-        // Phis make cycles, so each tag has a stand-in until all are built.
-        let stand_ins: HashMap<_, _> =
-            self.pointers.iter().map(|&(pointer, _)| (pointer, entry.freeze(byte.poison()))).collect();
-
-        let mut twins = HashMap::new();
-        for (array, stores) in &self.arrays {
-            let twin = entry.alloca(array.slot_type().expect("an array is a stack slot"));
-            twins.insert(*array, twin);
-            for &store in stores {
-                let (builder, operands) = (Builder::before(store), Vec::from_iter(store.operands()));
-                builder.store(
-                    stand_ins[&operands[0]],
-                    same_place(&builder, operands[1], *array, twin, target),
-                    1,
-                );
-            }
-        }
-
-        let mut tags = HashMap::new();
-        for &(pointer, ref source) in &self.pointers {
-            let tag = match source {
-                Source::Known(space) => tag_of(&entry, *space),
-                Source::Operands(operands) => {
-                    let (builder, tags) =
-                        (Builder::before(pointer), Vec::from_iter(operands.iter().map(|it| stand_ins[it])));
-                    match pointer.opcode() {
-                        Some(LLVMPHI) => builder.phi_like(pointer, &tags),
-                        Some(LLVMSelect) => builder.select(
-                            pointer.operand(0).expect("a select has a condition"),
-                            tags[0],
-                            tags[1],
-                        ),
-                        _ => builder.freeze(tags[0]),
-                    }
-                }
-                Source::Array(array) => {
-                    let (builder, address) =
-                        (Builder::before(pointer), pointer.operand(0).expect("a load has an address"));
-                    builder.load(byte, same_place(&builder, address, *array, twins[array], target), 1)
-                }
-                Source::Address => {
-                    let next = pointer.next_instruction().expect("the pointer is no terminator's result");
-                    tag_by_address(&Builder::before(next), pointer, objects, target)
-                }
-            };
-            tags.insert(pointer, tag);
-        }
-        for (pointer, _) in &self.pointers {
-            stand_ins[pointer].replace_all_uses_with(tags[pointer]);
-            stand_ins[pointer].erase();
-        }
-        tags
-    }
-}
-
-fn source_of(pointer: Value) -> Source {
-    if let Some(space) = evident_space(pointer) {
-        return Source::Known(space);
-    }
-    if pointer.is_constant() {
-        // Null casts to null whatever its tag, and a plain number can only be the address of a buffer.
-        return Source::Known(origin(pointer).unwrap_or(Space::Global));
-    }
+fn tag_from_operands<'c>(pointer: Value<'c>, operand_tags: &[Value<'c>]) -> Value<'c> {
+    let builder = Builder::before(pointer);
     match pointer.opcode() {
-        Some(LLVMGetElementPtr | LLVMAddrSpaceCast | LLVMBitCast | LLVMFreeze) => {
-            Source::Operands(pointer.operands().take(1).collect())
+        Some(LLVMPHI) => builder.phi_like(pointer, operand_tags),
+        Some(LLVMSelect) => {
+            let condition = pointer.operand(0).expect("a select has a condition");
+            builder.select(condition, operand_tags[0], operand_tags[1])
         }
-        Some(LLVMSelect) => Source::Operands(pointer.operands().skip(1).collect()),
-        Some(LLVMPHI) => Source::Operands(pointer.operands().collect()),
-        Some(LLVMLoad) => pointer.operand(0).and_then(slot_at).map_or(Source::Address, Source::Array),
-        _ => origin(pointer).map_or(Source::Address, Source::Known),
+        // The `freeze` serves as a copy, because the operand's placeholder will be erased.
+        _ => builder.freeze(operand_tags[0]),
     }
 }
 
-/// The bytes from `start` to `address`.
-fn offset<'c>(builder: &Builder<'c>, address: Value<'c>, start: Value<'c>, target: Target) -> Value<'c> {
-    let as_integer = |pointer| builder.cast(LLVMPtrToInt, pointer, builder.int_type(target.pointer_bits()));
-    builder.binary(LLVMSub, as_integer(address), as_integer(start))
-}
-
-/// The address that is to `twin` what `address` is to `array`.
-fn same_place<'c>(
-    builder: &Builder<'c>,
-    address: Value<'c>,
-    array: Value<'c>,
-    twin: Value<'c>,
-    target: Target,
-) -> Value<'c> {
-    builder.element_address(builder.int_type(8), twin, offset(builder, address, array, target))
-}
-
-/// A stack slot or a `local` variable.
-struct Object<'c> {
-    start: Value<'c>,
-    size: u64,
-    space: Space,
-}
-
-impl<'c> Object<'c> {
-    fn of(start: Value<'c>, target: Target) -> Self {
-        let space = if start.as_symbol().is_some() { Space::Local } else { Space::Private };
-        Self { start, size: target.size_of(contents(start)), space }
-    }
-}
-
-fn contents(object: Value) -> Type {
-    object.as_symbol().map(|variable| variable.value_type()).or(object.slot_type()).expect("it is an object")
-}
-
-/// The private and local objects that a pointer from memory may point into. None if some are out of sight,
-/// as a helper's caller's are, or of unknown size, as a `local` argument is.
-fn escaped_objects(kernel: Function) -> Option<Vec<Value>> {
-    let mut stays = AccessCheck::at_most(Access::Write);
-    let parameters = kernels::parameters(kernel).filter(|_| kernel.calls().next().is_none())?;
-    for parameter in parameters {
-        let is_bounded = matches!(parameter.space, Space::Global | Space::Constant);
-        if !is_bounded && parameter.value.ty().address_space().is_some() && !stays.holds_for(parameter.value)
-        {
-            return None;
-        }
-    }
-    let slots = kernel.instructions().filter(|instruction| instruction.opcode() == Some(LLVMAlloca));
-    let variables = kernel.references().into_iter().filter(|&symbol| is_work_group_variable(symbol));
-    let mut objects: Vec<_> = slots.chain(variables.map(|variable| variable.value())).collect();
-    objects.retain(|&object| !stays.holds_for(object));
-    let all_have_sizes = objects.iter().all(|object| match object.as_symbol() {
-        Some(variable) => variable.value_type().is_sized(),
-        None => object.slot_type().is_some(),
-    });
-    let has_invokes = kernel.instructions().any(|instruction| instruction.opcode() == Some(LLVMInvoke));
-    (all_have_sizes && !has_invokes && objects.len() <= MAX_ESCAPED_OBJECTS).then_some(objects)
-}
-
-fn tag_by_address<'c>(
-    builder: &Builder<'c>,
-    pointer: Value<'c>,
-    objects: &[Object<'c>],
-    target: Target,
-) -> Value<'c> {
-    let mut tag = tag_of(builder, Space::Global);
+/// The tag of the object that `pointer` points into, or that of global memory if there is none.
+fn tag_from_address<'c>(pointer: Value<'c>, objects: &[EscapedObject<'c>], target: Target) -> Value<'c> {
+    let builder =
+        Builder::before(pointer.next_instruction().expect("the pointer is not a terminator's result"));
+    let mut tag = constant_tag(&builder, Space::Global);
     for object in objects {
-        let offset = offset(builder, pointer, object.start, target);
-        // A pointer just past the end belongs to the object too.
+        let offset = byte_offset(&builder, pointer, object.address, target);
+        // A pointer just past the end belongs to the object too. One before the start wraps round.
         let is_inside = builder.icmp(ULE, offset, offset.ty().const_int(object.size.into()));
-        tag = builder.select(is_inside, tag_of(builder, object.space), tag);
+        tag = builder.select(is_inside, constant_tag(&builder, object.space), tag);
     }
     tag
 }
 
-/// Keeps the address just past an object from being that of a buffer that happens to follow it.
-fn add_trailing_byte(object: Value) {
-    let ty = contents(object);
-    let padded = ty.paired_with(Type::int(ty.context(), 8));
-    match object.as_symbol() {
-        Some(variable) => variable.replace_initializer(padded.undef()),
-        None => object.set_slot_type(padded),
+/// An `alloca` of pointers, and the `alloca` of the same type that holds their tags.
+struct Shadow<'c> {
+    slot: Value<'c>,
+    tags: Value<'c>,
+}
+
+impl<'c> Shadow<'c> {
+    /// The address of the tag for the pointer that is stored at `address`, inside the slot.
+    fn tag_address(&self, builder: &Builder<'c>, address: Value<'c>, target: Target) -> Value<'c> {
+        let offset = byte_offset(builder, address, self.slot, target);
+        builder.element_address(builder.int_type(8), self.tags, offset)
     }
+}
+
+/// `address - base`, as an integer.
+fn byte_offset<'c>(builder: &Builder<'c>, address: Value<'c>, base: Value<'c>, target: Target) -> Value<'c> {
+    let integer_type = builder.int_type(target.pointer_bits());
+    let address = builder.cast(LLVMPtrToInt, address, integer_type);
+    let base = builder.cast(LLVMPtrToInt, base, integer_type);
+    builder.binary(LLVMSub, address, base)
 }

@@ -5,12 +5,13 @@ use std::path::Path;
 use std::time::{Duration, SystemTime};
 use std::{fs, io, thread};
 
-/// Longer than the slowest tick of the clock that stamps files.
+/// An upper bound on the resolution of the kernel's clock for file times.
 const TICK: Duration = Duration::from_millis(15);
-/// The same for a file system that keeps whole or even seconds.
+/// The same for a file system that rounds times to one or two seconds.
 const COARSE_TICK: Duration = Duration::from_secs(3);
 
-/// Includes the inode's change time, which every write moves and no program can set back.
+/// A file's identity, size and times. They include the inode's change time, which every write advances and
+/// no program can set back.
 #[derive(PartialEq, Eq, Debug)]
 pub struct Stamp {
     device_and_inode: (u64, u64),
@@ -33,16 +34,18 @@ impl Stamp {
         })
     }
 
-    /// What stays the same when the file is rewritten in place.
-    pub fn file(&self) -> (u64, u64) {
+    /// The device and inode, which stay the same when the file is rewritten in place.
+    pub fn file_id(&self) -> (u64, u64) {
         self.device_and_inode
     }
 
-    /// Whether any later write will give another stamp. One in the same tick as the last would not,
-    /// so this waits for a short tick to end.
-    pub fn settle(&self) -> bool {
+    /// Returns whether every later write is sure to change the stamp. A write in the same clock tick as the
+    /// last one would not, so this waits for a short tick to end. It does not wait for a coarse one.
+    pub fn wait_until_reliable(&self) -> bool {
+        // A change time in the future means that the file system has a clock of its own.
         let Ok(age) = (SystemTime::UNIX_EPOCH + self.changed).elapsed() else { return false };
-        if self.changed.subsec_nanos() == 0 && age < COARSE_TICK {
+        let has_coarse_times = self.changed.subsec_nanos() == 0;
+        if has_coarse_times && age < COARSE_TICK {
             return false;
         }
         thread::sleep(TICK.saturating_sub(age));

@@ -1,13 +1,14 @@
-//! The file that holds one library's pieces: a hash table of all its names, then the pieces cut so far.
+//! The file that caches one library: a hash table of all its names, then the pieces extracted so far.
 //!
 //! ```text
 //! slot 0        number of slots, 0, 0, checksum
-//! slots 1..     key (0 if empty), offset, length (0 if not cut yet), checksum
+//! slots 1..     key (0 if empty), offset, length (0 if not extracted yet), checksum
 //! then          bitcode, checksum;  bitcode, checksum;  ...
 //! ```
 //!
-//! A lookup reads a few slots and one piece. It checks all it reads, empty slots too, so damage
-//! and half-done writes are errors and never wrong answers. Readers therefore need no lock.
+//! The table uses linear probing, so a lookup reads a few slots and one piece. It verifies the checksum of
+//! all that it reads, even of empty slots. Damage and half-done writes therefore give errors and never wrong
+//! answers, and readers need no lock.
 
 use std::fs::File;
 use std::io;
@@ -15,114 +16,154 @@ use std::os::unix::fs::FileExt;
 
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
-const WORD: usize = size_of::<u64>();
-const SLOT: usize = 4 * WORD;
+const WORD_SIZE: usize = size_of::<u64>();
+const SLOT_SIZE: usize = 4 * WORD_SIZE;
+const EMPTY_KEY: u64 = 0;
+
+/// A piece's name, and its bitcode.
+pub type NamedBitcode = (Vec<u8>, Vec<u8>);
 
 #[derive(PartialEq, Eq, Debug)]
 pub enum Lookup {
     Piece(Vec<u8>),
     /// The library has no such symbol.
     Absent,
-    /// Only the library can say.
+    /// The cache does not have the piece, so the library must be read.
     Unknown,
 }
 
+/// The hash of a name, which is never [`EMPTY_KEY`].
 pub fn key(name: &[u8]) -> u64 {
     xxh3_64(name).max(1)
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    key: u64,
+    /// Where the piece's bitcode starts in the file.
+    offset: u64,
+    length: u64,
+}
+
+impl Slot {
+    fn has_piece(self) -> bool {
+        self.length != 0
+    }
 }
 
 pub struct Table {
     file: File,
     seed: u64,
-    slots: u64,
+    /// Without slot 0.
+    slot_count: u64,
 }
 
 impl Table {
     pub fn open(file: File, seed: u64) -> io::Result<Self> {
-        let mut table = Self { file, seed, slots: 0 };
-        [table.slots, _, _] = table.read_slot(0)?;
+        let mut table = Self { file, seed, slot_count: 0 };
+        table.slot_count = table.read_slot(0)?.key;
         Ok(table)
     }
 
+    /// Writes a table that has a slot for each of `keys`, and no pieces.
     pub fn create(file: File, seed: u64, keys: &[u64]) -> io::Result<Self> {
-        let table = Self { file, seed, slots: keys.len() as u64 * 3 / 2 + 1 };
-        let mut first_words = vec![0; table.slots as usize + 1];
-        first_words[0] = table.slots;
+        // A third of the slots stay empty, which keeps probe sequences short.
+        let table = Self { file, seed, slot_count: keys.len() as u64 * 3 / 2 + 1 };
+        let mut slot_keys = vec![EMPTY_KEY; table.slot_count as usize + 1];
+        slot_keys[0] = table.slot_count;
         for &key in keys {
-            let free = table.probes(key).find(|&index| first_words[index as usize] == 0);
-            first_words[free.expect("there are more slots than keys") as usize] = key;
+            let free = table.probe_sequence(key).find(|&index| slot_keys[index as usize] == EMPTY_KEY);
+            let free = free.expect("there are more slots than keys");
+            slot_keys[free as usize] = key;
         }
-        let slots: Vec<_> = first_words
-            .into_iter()
-            .zip(0..)
-            .map(|(word, index)| table.encode_slot(index, [word, 0, 0]))
-            .collect();
-        table.file.write_all_at(slots.as_flattened(), 0)?;
+
+        let mut bytes = Vec::with_capacity(slot_keys.len() * SLOT_SIZE);
+        for (index, key) in (0..).zip(slot_keys) {
+            bytes.extend_from_slice(&table.encode_slot(index, Slot { key, offset: 0, length: 0 }));
+        }
+        table.file.write_all_at(&bytes, 0)?;
         Ok(table)
     }
 
     pub fn get(&self, name: &[u8]) -> io::Result<Lookup> {
-        let Some((_, [_, offset, length])) = self.find(name)? else { return Ok(Lookup::Absent) };
-        if length == 0 {
+        let Some((_, slot)) = self.find_slot(name)? else { return Ok(Lookup::Absent) };
+        if !slot.has_piece() {
             return Ok(Lookup::Unknown);
         }
-        let mut piece = vec![0; length as usize + WORD];
-        self.file.read_exact_at(&mut piece, offset)?;
-        let checksum = piece.split_off(length as usize);
-        if checksum == self.piece_checksum(name, &piece) { Ok(Lookup::Piece(piece)) } else { Err(damaged()) }
+        let mut bitcode = vec![0; slot.length as usize + WORD_SIZE];
+        self.file.read_exact_at(&mut bitcode, slot.offset)?;
+        let checksum = bitcode.split_off(slot.length as usize);
+        if checksum != self.piece_checksum(name, &bitcode) {
+            return Err(damaged());
+        }
+        Ok(Lookup::Piece(bitcode))
     }
 
-    /// Only one process may append at a time.
-    pub fn append(&self, pieces: &[(Vec<u8>, Vec<u8>)]) -> io::Result<()> {
+    /// Adds the pieces that the file lacks. Only one process may append at a time.
+    pub fn append(&self, pieces: &[NamedBitcode]) -> io::Result<()> {
         let mut end = self.file.metadata()?.len();
-        for (name, piece) in pieces {
-            if let Some((index, [key, _, 0])) = self.find(name)? {
-                self.file.write_all_at(&[piece, &self.piece_checksum(name, piece)[..]].concat(), end)?;
-                self.file.write_all_at(
-                    &self.encode_slot(index, [key, end, piece.len() as u64]),
-                    index * SLOT as u64,
-                )?;
-                end += (piece.len() + WORD) as u64;
+        for (name, bitcode) in pieces {
+            let Some((index, slot)) = self.find_slot(name)? else { continue };
+            if slot.has_piece() {
+                continue;
             }
+            // The piece is written before its slot, so a reader that sees the slot finds the piece.
+            let record = [bitcode.as_slice(), &self.piece_checksum(name, bitcode)].concat();
+            self.file.write_all_at(&record, end)?;
+            let slot = Slot { key: slot.key, offset: end, length: bitcode.len() as u64 };
+            self.file.write_all_at(&self.encode_slot(index, slot), index * SLOT_SIZE as u64)?;
+            end += record.len() as u64;
         }
         Ok(())
     }
 
-    fn probes(&self, key: u64) -> impl Iterator<Item = u64> {
-        let home = 1 + key % self.slots;
-        (home..=self.slots).chain(1..home)
+    /// The index of every slot, in the order in which they are tried for `key`.
+    fn probe_sequence(&self, key: u64) -> impl Iterator<Item = u64> {
+        let first = 1 + key % self.slot_count;
+        (first..=self.slot_count).chain(1..first)
     }
 
-    fn find(&self, name: &[u8]) -> io::Result<Option<(u64, [u64; 3])>> {
+    /// The slot for `name`, with its index.
+    fn find_slot(&self, name: &[u8]) -> io::Result<Option<(u64, Slot)>> {
         let key = key(name);
-        for index in self.probes(key) {
-            match self.read_slot(index)? {
-                [0, ..] => break,
-                slot if slot[0] == key => return Ok(Some((index, slot))),
-                _ => {}
+        for index in self.probe_sequence(key) {
+            let slot = self.read_slot(index)?;
+            if slot.key == key {
+                return Ok(Some((index, slot)));
+            }
+            if slot.key == EMPTY_KEY {
+                break;
             }
         }
         Ok(None)
     }
 
-    fn read_slot(&self, index: u64) -> io::Result<[u64; 3]> {
-        let mut bytes = [0; SLOT];
-        self.file.read_exact_at(&mut bytes, index * SLOT as u64)?;
-        let words = std::array::from_fn(|word| u64::from_le_bytes(bytes.as_chunks().0[word]));
-        if bytes == self.encode_slot(index, words) { Ok(words) } else { Err(damaged()) }
+    fn read_slot(&self, index: u64) -> io::Result<Slot> {
+        let mut bytes = [0; SLOT_SIZE];
+        self.file.read_exact_at(&mut bytes, index * SLOT_SIZE as u64)?;
+        let (words, _) = bytes.as_chunks::<WORD_SIZE>();
+        let [key, offset, length] = [words[0], words[1], words[2]].map(u64::from_le_bytes);
+        let slot = Slot { key, offset, length };
+        // Encoding the slot again recomputes its checksum.
+        if bytes != self.encode_slot(index, slot) {
+            return Err(damaged());
+        }
+        Ok(slot)
     }
 
-    fn encode_slot(&self, index: u64, words: [u64; 3]) -> [u8; SLOT] {
-        let mut bytes = [0; SLOT];
-        let (fields, checksum) = bytes.split_at_mut(SLOT - WORD);
-        fields.copy_from_slice(words.map(u64::to_le_bytes).as_flattened());
+    /// The checksum covers `index`, so a slot is valid only at its own position.
+    fn encode_slot(&self, index: u64, slot: Slot) -> [u8; SLOT_SIZE] {
+        let mut bytes = [0; SLOT_SIZE];
+        let (fields, checksum) = bytes.split_at_mut(SLOT_SIZE - WORD_SIZE);
+        fields.copy_from_slice([slot.key, slot.offset, slot.length].map(u64::to_le_bytes).as_flattened());
         checksum.copy_from_slice(&xxh3_64_with_seed(fields, self.seed ^ index).to_le_bytes());
         bytes
     }
 
-    /// Covers the name, so that two names with one key cannot be confused.
-    fn piece_checksum(&self, name: &[u8], piece: &[u8]) -> [u8; WORD] {
-        xxh3_64_with_seed(piece, xxh3_64_with_seed(name, self.seed)).to_le_bytes()
+    /// The checksum covers the name, so two names with one key cannot be confused.
+    fn piece_checksum(&self, name: &[u8], bitcode: &[u8]) -> [u8; WORD_SIZE] {
+        let name_hash = xxh3_64_with_seed(name, self.seed);
+        xxh3_64_with_seed(bitcode, name_hash).to_le_bytes()
     }
 }
 
@@ -134,7 +175,7 @@ fn damaged() -> io::Error {
 mod tests {
     use super::*;
 
-    /// Of the names 0 to 59, the library has those below 40, and those below 20 are cut.
+    /// Of the names 0 to 59, the library has those below 40, and those below 20 are cached.
     fn expected(number: u8) -> Lookup {
         match number {
             0..20 => Lookup::Piece(vec![number; 1 + usize::from(number)]),
@@ -154,7 +195,7 @@ mod tests {
     }
 
     #[test]
-    fn tells_cut_uncut_and_absent_names_apart() {
+    fn tells_cached_uncached_and_absent_names_apart() {
         let table = Table::open(filled(), 7).unwrap();
         for number in 0..60 {
             assert_eq!(table.get(&[number]).unwrap(), expected(number));
@@ -180,7 +221,9 @@ mod tests {
             .unwrap();
             let Ok(table) = Table::open(file, 7) else { continue };
             for number in 0..60 {
-                assert!(table.get(&[number]).map_or(true, |found| found == expected(number)));
+                if let Ok(found) = table.get(&[number]) {
+                    assert_eq!(found, expected(number));
+                }
             }
         }
     }
