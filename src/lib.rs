@@ -16,3 +16,5 @@ mod pipeline;
 mod plugin;
 mod repairs;
 mod signature;
+#[cfg(test)]
+mod test_seed;

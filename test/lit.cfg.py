@@ -24,6 +24,9 @@ config.environment["OCL_PASSES_CACHE_DIR"] = os.path.join(config.test_exec_root,
 # A cache that an earlier build filled could hide a fault in this one.
 shutil.rmtree(config.environment["OCL_PASSES_CACHE_DIR"], ignore_errors=True)
 
+# Tests that draw random inputs add this to their own seeds. scripts/test-long varies it.
+config.environment["OCL_TEST_SEED"] = os.environ.get("OCL_TEST_SEED", "0")
+
 # `REQUIRES: llvm-19` means 19 or later.
 config.available_features.update(f"llvm-{older}" for older in range(16, major + 1))
 if subprocess.run("unshare -rm mount -t tmpfs none /tmp", shell=True, capture_output=True).returncode == 0:

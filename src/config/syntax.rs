@@ -75,7 +75,7 @@ mod tests {
 
     #[test]
     fn random_lists_come_apart_as_they_were_joined() {
-        let mut random = fastrand::Rng::with_seed(4);
+        let mut random = crate::test_seed::random(4);
         for _ in 0..1000 {
             let mut passes: Vec<Vec<_>> = Vec::new();
             for option_count in 0..3 {

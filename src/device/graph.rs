@@ -166,7 +166,7 @@ mod tests {
 
     #[test]
     fn components_agree_with_mutual_reachability_and_lead_only_forwards() {
-        let mut random = fastrand::Rng::with_seed(3);
+        let mut random = crate::test_seed::random(3);
         for _ in 0..500 {
             let size = random.usize(1..14);
             let graph = random_graph(&mut random, size);

@@ -147,7 +147,7 @@ mod tests {
 
     #[test]
     fn reads_back_random_conversions() {
-        let mut random = fastrand::Rng::with_seed(12);
+        let mut random = crate::test_seed::random(12);
         for _ in 0..5000 {
             let layout = [["", "-", "+0", " #"], ["", "7", "*", "120"], ["", ".", ".*", ".03"]]
                 .map(|choices| random.choice(choices).unwrap())
@@ -171,7 +171,7 @@ mod tests {
 
     #[test]
     fn loses_nothing_of_any_text() {
-        let mut random = fastrand::Rng::with_seed(13);
+        let mut random = crate::test_seed::random(13);
         for _ in 0..20_000 {
             let format: Vec<u8> =
                 (0..random.usize(..12)).map(|_| *random.choice(b"%%%v1246hl.*dfsn \xff").unwrap()).collect();

@@ -1,6 +1,7 @@
 """usage: media.py PLUGIN LIBRARY"""
 
 import ctypes
+import os
 import random
 import struct
 import subprocess
@@ -88,7 +89,7 @@ def main():
     subprocess.run(
         ["clang", f"-fpass-plugin={plugin}", *flags, "-x", "cl", "-"], input=source.encode(), check=True
     )
-    library, rng = ctypes.CDLL(path), random.Random(8)
+    library, rng = ctypes.CDLL(path), random.Random(8 + int(os.environ["OCL_TEST_SEED"]))
 
     for number, (name, (result, *codes), formula) in enumerate(CASES):
         operands = [[draw(code, rng) for _ in range(COUNT)] for code in codes]

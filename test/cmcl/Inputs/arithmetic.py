@@ -1,6 +1,7 @@
 """The builtins that compute, on edge values and seeded random ones."""
 
 import math
+import os
 import random
 from fractions import Fraction
 from math import inf, isfinite, isnan, nan
@@ -10,7 +11,7 @@ from harness import FLOATS, INTEGERS, Output, Program, Type, expect
 ROUNDS = 100
 EPSILON = {"half": 2**-10, "float": 2**-23, "double": 2**-52}
 
-program, rng = Program(), random.Random(59)
+program, rng = Program(), random.Random(59 + int(os.environ["OCL_TEST_SEED"]))
 
 
 def integer(type):

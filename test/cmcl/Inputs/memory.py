@@ -3,6 +3,7 @@
 import ctypes
 import mmap
 import operator
+import os
 import random
 from concurrent.futures import ThreadPoolExecutor
 from math import nan
@@ -15,7 +16,7 @@ SIZE = 256
 MAP_32BIT = 0x40
 POINTER = Type("ptr")
 
-program, rng = Program(), random.Random(3)
+program, rng = Program(), random.Random(3 + int(os.environ["OCL_TEST_SEED"]))
 memory = mmap.mmap(-1, SIZE, flags=mmap.MAP_PRIVATE | MAP_32BIT)
 BASE = ctypes.addressof(ctypes.c_char.from_buffer(memory))
 

@@ -1,5 +1,6 @@
 """Regions of seeded random shapes, with constant and run-time offsets."""
 
+import os
 import random
 
 from harness import FLOATS, INTEGERS, Program, Type, expect
@@ -7,7 +8,7 @@ from harness import FLOATS, INTEGERS, Program, Type, expect
 SHAPES = 60
 OFFSET = Type("i16")
 
-program, rng = Program(), random.Random(1024)
+program, rng = Program(), random.Random(1024 + int(os.environ["OCL_TEST_SEED"]))
 
 
 def add(whole, rows, width, vstride, stride):

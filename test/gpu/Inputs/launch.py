@@ -6,6 +6,7 @@ Runs kernels on the model, and compares them with the OpenCL specification's def
 import itertools
 import math
 import operator
+import os
 import random
 import struct
 import sys
@@ -209,7 +210,10 @@ def check_printf(program):
 
 def main():
     plugin, stem, *flags = sys.argv[1:]
-    program, rng = Program(source(), plugin, flags, stem), random.Random(13)
+    program, rng = (
+        Program(source(), plugin, flags, stem),
+        random.Random(13 + int(os.environ["OCL_TEST_SEED"])),
+    )
     shapes = [
         Range((2, 1, 1), (1, 1, 1), dimensions=1),
         Range((10, 14, 1), (5, 7, 1), dimensions=2),

@@ -209,7 +209,7 @@ mod tests {
 
     #[test]
     fn damage_never_gives_a_wrong_answer() {
-        let mut random = fastrand::Rng::with_seed(6);
+        let mut random = crate::test_seed::random(6);
         for _ in 0..300 {
             let file = filled();
             let at = random.u64(..file.metadata().unwrap().len());
