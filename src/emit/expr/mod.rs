@@ -4,6 +4,7 @@
 //! the lanes. A comparison gives lanes of `bool`.
 
 mod casts;
+pub mod ir_typed;
 mod lanes;
 mod operators;
 

@@ -1,4 +1,4 @@
-//! Scalar atomics and fences. The modes differ only in the scope.
+//! Scalar atomics and fences, as LLVM's instructions. The two modes differ only in the `syncscope`.
 
 use inkwell::AtomicOrdering::{self, *};
 use inkwell::AtomicRMWBinOp::{self, *};
@@ -7,25 +7,61 @@ use super::site::Site;
 use crate::emit::calls::Lowered;
 use crate::llvm::Synchronization;
 
-// Each list is in the order of CM-CL's numbers.
+// CM-CL's number for a memory order or a scope is its index here.
 const ORDERS: [AtomicOrdering; 5] = [Monotonic, Acquire, Release, AcquireRelease, SequentiallyConsistent];
 const SCOPES: [&str; 5] = ["workitem", "workgroup", "device", "all_devices", "subgroup"];
 
-fn lookup<T: Copy>(site: &Site, index: usize, what: &str, values: &[T]) -> Result<T, String> {
-    let number = site.constant(index);
-    let value = values.get(number as usize).copied();
-    value.ok_or_else(|| format!("the {what} is {number}, but it must be 0 to {}", values.len() - 1))
+/// LLVM's default scope, which spans all threads.
+const SYSTEM_SCOPE: &str = "";
+
+/// `atomicrmw(pointer, operation, value, order, scope)`
+pub fn read_modify_write<'c>(site: &Site<'_, 'c>) -> Lowered<'c> {
+    let pointer = site.operands[0];
+    let number = site.constant(1);
+    let value = site.operands[2];
+    let Some(operation) = decode_operation(number) else {
+        return Err(format!("there is no read-modify-write operation {number}"));
+    };
+    let applies_to_type = match operation {
+        Xchg => true,
+        _ if is_floating_point(operation) => value.ty().is_float(),
+        _ => value.ty().is_int(),
+    };
+    if !applies_to_type {
+        return Err(format!("operation {number} does not apply to {}", value.ty()));
+    }
+    Ok(Some(site.builder.atomic_update(operation, pointer, value, synchronization(site, 3)?)))
 }
 
-/// From operand `order` and from the scope, which is always last.
-fn synchronization(site: &Site, order: usize) -> Result<Synchronization<'static>, String> {
-    let ordering = lookup(site, order, "memory order", &ORDERS)?;
-    let scope = lookup(site, site.operands.len() - 1, "memory scope", &SCOPES)?;
-    // A CPU's back end takes a scope that it does not know for one thread, and drops the fence.
-    Ok(Synchronization { ordering, scope: if site.portable { "" } else { scope } })
+/// `cmpxchg(pointer, expected, new, success order, failure order, scope)` returns only the old value.
+pub fn compare_exchange<'c>(site: &Site<'_, 'c>) -> Lowered<'c> {
+    let on_success = synchronization(site, 3)?;
+    let on_failure = synchronization(site, 4)?.ordering;
+    if matches!(on_failure, Release | AcquireRelease) {
+        let number = site.constant(4);
+        return Err(format!("the failure order is {number}, but a failure stores nothing to release"));
+    }
+    let (pointer, expected, new) = (site.operands[0], site.operands[1], site.operands[2]);
+    let (old, succeeded) = site.builder.compare_exchange(pointer, expected, new, on_success, on_failure);
+    succeeded.erase();
+    Ok(Some(old))
 }
 
-fn operation(number: i32) -> Option<AtomicRMWBinOp> {
+/// `fence(order, scope)`
+pub fn fence<'c>(site: &Site<'_, 'c>) -> Lowered<'c> {
+    let synchronization = synchronization(site, 0)?;
+    if synchronization.ordering == Monotonic {
+        return Err("the memory order is 0, but a relaxed fence orders nothing".into());
+    }
+    site.builder.fence(synchronization);
+    Ok(None)
+}
+
+pub fn is_floating_point(operation: AtomicRMWBinOp) -> bool {
+    matches!(operation, FAdd | FSub | FMax | FMin)
+}
+
+fn decode_operation(number: i32) -> Option<AtomicRMWBinOp> {
     Some(match number {
         0 => Add,
         1 => Sub,
@@ -37,7 +73,7 @@ fn operation(number: i32) -> Option<AtomicRMWBinOp> {
         7 => Xor,
         8 => Min,
         9 => Max,
-        // 10 to 12 are load, store and compare-exchange, which the headers express otherwise.
+        // 10 to 12 are load, store and compare-exchange, which CM-CL's headers never pass to this builtin.
         13 => FAdd,
         14 => FSub,
         15 => FMax,
@@ -46,40 +82,19 @@ fn operation(number: i32) -> Option<AtomicRMWBinOp> {
     })
 }
 
-pub fn is_floating(operation: AtomicRMWBinOp) -> bool {
-    matches!(operation, FAdd | FSub | FMax | FMin)
+/// Reads the memory order from operand `order_index`, and the scope from the last operand.
+fn synchronization(site: &Site, order_index: usize) -> Result<Synchronization<'static>, String> {
+    let ordering = decode_operand(site, order_index, "memory order", &ORDERS)?;
+    let scope = decode_operand(site, site.operands.len() - 1, "memory scope", &SCOPES)?;
+    // A CPU's back end treats a scope that it does not know as a single thread, and drops the fence.
+    Ok(Synchronization { ordering, scope: if site.portable { SYSTEM_SCOPE } else { scope } })
 }
 
-pub fn update<'c>(site: &Site<'_, 'c>) -> Lowered<'c> {
-    let (pointer, number, value) = (site.operands[0], site.constant(1), site.operands[2]);
-    let operation =
-        operation(number).ok_or_else(|| format!("there is no read-modify-write operation {number}"))?;
-    let fits = if is_floating(operation) { value.ty().is_float() } else { value.ty().is_int() };
-    if !fits && operation != Xchg {
-        return Err(format!("operation {number} does not apply to {}", value.ty()));
+/// The entry of `meanings` that a constant operand selects. `description` names the operand in an error.
+fn decode_operand<T: Copy>(site: &Site, index: usize, description: &str, meanings: &[T]) -> Result<T, String> {
+    let number = site.constant(index);
+    match meanings.get(number as usize) {
+        Some(&meaning) => Ok(meaning),
+        None => Err(format!("the {description} is {number}, but it must be 0 to {}", meanings.len() - 1)),
     }
-    Ok(Some(site.builder.atomic_update(operation, pointer, value, synchronization(site, 3)?)))
-}
-
-pub fn compare_exchange<'c>(site: &Site<'_, 'c>) -> Lowered<'c> {
-    let (success, failure) = (synchronization(site, 3)?, synchronization(site, 4)?.ordering);
-    if matches!(failure, Release | AcquireRelease) {
-        return Err(format!(
-            "the failure order is {}, but a failure stores nothing to release",
-            site.constant(4)
-        ));
-    }
-    let [pointer, expected, new] = [0, 1, 2].map(|index| site.operands[index]);
-    let (old, succeeded) = site.builder.compare_exchange(pointer, expected, new, success, failure);
-    succeeded.erase();
-    Ok(Some(old))
-}
-
-pub fn fence<'c>(site: &Site<'_, 'c>) -> Lowered<'c> {
-    let sync = synchronization(site, 0)?;
-    if sync.ordering == Monotonic {
-        return Err("the memory order is 0, but a relaxed fence orders nothing".into());
-    }
-    site.builder.fence(sync);
-    Ok(None)
 }

@@ -1,105 +1,132 @@
-//! Calls to `llvm.genx.*` and `llvm.vc.internal.*`. To stock LLVM they are declarations like any other.
+//! Calls to `llvm.genx.*` and `llvm.vc.internal.*`, the intrinsics of Intel's vector compiler.
+//!
+//! Stock LLVM treats them as ordinary declarations, so this file mangles their names and sets their attributes.
 
 use super::region::Region;
-use super::site::Site;
+use super::site::{Emitted, Site};
 use crate::llvm::{Effects, Type, Value};
 
-/// Where a type in an intrinsic's full name comes from.
+/// A type that an intrinsic is overloaded on, and that its full name therefore has as a suffix.
 #[derive(Clone, Copy)]
-pub enum Suffix {
+pub enum Overload {
+    /// The result's type.
     Returned,
-    /// Of the struct that it returns.
+    /// The type of this field of the struct that it returns.
     Field(usize),
+    /// The type of this argument.
     Argument(usize),
 }
 
 #[derive(Clone, Copy)]
 pub struct Intrinsic {
-    /// Without `llvm.` and the suffixes.
+    /// Without `llvm.` and the type suffixes.
     pub name: &'static str,
-    pub suffixes: &'static [Suffix],
+    pub overloads: &'static [Overload],
     pub effects: Effects,
 }
 
-pub type Emitted<'c> = Result<Value<'c>, String>;
-
-/// Fits a builtin's operands and results to its intrinsic.
+/// Calls an intrinsic in place of a builtin, converting the operands and results where the two differ.
 pub type Adapter = for<'c> fn(&Site<'_, 'c>, &Intrinsic) -> Emitted<'c>;
 
 impl Intrinsic {
     fn call<'c>(&self, site: &Site<'_, 'c>, result: Type<'c>, arguments: &[Value<'c>]) -> Emitted<'c> {
-        let callee = match site.replacement.get() {
-            Some(known) => known,
-            None => site.declare(&self.full_name(result, arguments), result, arguments, self.effects)?,
+        let callee = match site.cached_intrinsic.get() {
+            Some(cached) => cached,
+            None => site.get_or_declare(&self.full_name(result, arguments), result, arguments, self.effects)?,
         };
-        site.replacement.set(Some(callee));
+        site.cached_intrinsic.set(Some(callee));
         Ok(site.builder.call(callee, arguments).value())
     }
 
     fn full_name(&self, result: Type, arguments: &[Value]) -> String {
         let mut name = format!("llvm.{}", self.name);
-        for suffix in self.suffixes {
-            let ty = match *suffix {
-                Suffix::Returned => result,
-                Suffix::Field(index) => result.parts()[index],
-                Suffix::Argument(index) => arguments[index].ty(),
+        for overload in self.overloads {
+            let ty = match *overload {
+                Overload::Returned => result,
+                Overload::Field(index) => result.parts()[index],
+                Overload::Argument(index) => arguments[index].ty(),
             };
             name.push('.');
-            name.extend(ty.lanes().map(|lanes| format!("v{lanes}")));
-            name += &match ty.address_space() {
-                Some(space) => format!("p{space}"),
-                None => format!("{}{}", if ty.is_float() { 'f' } else { 'i' }, ty.element_bits()),
-            };
+            name += &mangle_type(ty);
         }
         name
     }
 
-    /// Passes all operands but the first, which is for the second result.
-    fn call_for_pair<'c>(&self, site: &Site<'_, 'c>, second: Type<'c>) -> Result<[Value<'c>; 2], String> {
-        let pair = self.call(site, site.call.ty().paired_with(second), &site.operands[1..])?;
-        Ok([0, 1].map(|field| site.builder.extract_field(pair, field)))
+    /// Calls an intrinsic that returns a struct of two results. The builtin returns the first, and stores
+    /// the second through its first operand, which the intrinsic therefore does not take.
+    fn call_with_two_results<'c>(
+        &self,
+        site: &Site<'_, 'c>,
+        second_type: Type<'c>,
+    ) -> Result<(Value<'c>, Value<'c>), String> {
+        let results = self.call(site, site.call.ty().paired_with(second_type), &site.operands[1..])?;
+        Ok((site.builder.extract_field(results, 0), site.builder.extract_field(results, 1)))
     }
 }
 
-pub fn unchanged<'c>(site: &Site<'_, 'c>, intrinsic: &Intrinsic) -> Emitted<'c> {
+/// LLVM's spelling of a type in an intrinsic's name, such as `v8f32`, `i16` or `p2`.
+fn mangle_type(ty: Type) -> String {
+    if let Some(address_space) = ty.address_space() {
+        return format!("p{address_space}");
+    }
+    let kind = if ty.is_float() { 'f' } else { 'i' };
+    match ty.lanes() {
+        Some(lanes) => format!("v{lanes}{kind}{}", ty.element_bits()),
+        None => format!("{kind}{}", ty.element_bits()),
+    }
+}
+
+/// For an intrinsic that has the builtin's operands and result.
+pub fn same_signature<'c>(site: &Site<'_, 'c>, intrinsic: &Intrinsic) -> Emitted<'c> {
     intrinsic.call(site, site.call.ty(), &site.operands)
 }
 
-pub fn with_sum<'c>(site: &Site<'_, 'c>, intrinsic: &Intrinsic) -> Emitted<'c> {
-    let [carry, sum] = intrinsic.call_for_pair(site, site.call.ty())?;
-    site.store_output(sum);
+/// For an intrinsic that returns a carry and a sum.
+pub fn carry_and_sum<'c>(site: &Site<'_, 'c>, intrinsic: &Intrinsic) -> Emitted<'c> {
+    let (carry, sum) = intrinsic.call_with_two_results(site, site.call.ty())?;
+    site.store_second_result(sum);
     Ok(carry)
 }
 
-pub fn with_flags<'c>(site: &Site<'_, 'c>, intrinsic: &Intrinsic) -> Emitted<'c> {
-    let [estimate, flags] = intrinsic.call_for_pair(site, site.int_lanes(site.call.value(), 1))?;
-    site.store_flags(flags);
+/// For an intrinsic that returns an estimate, and an `i1` flag for each of its lanes.
+pub fn estimate_and_flags<'c>(site: &Site<'_, 'c>, intrinsic: &Intrinsic) -> Emitted<'c> {
+    let flags_type = site.int_lanes_like(site.call.ty(), 1);
+    let (estimate, flags) = intrinsic.call_with_two_results(site, flags_type)?;
+    site.store_flags(site.expr(flags));
     Ok(estimate)
 }
 
+/// For an intrinsic that takes its first operand, a mask, as `i1` lanes.
 pub fn masked<'c>(site: &Site<'_, 'c>, intrinsic: &Intrinsic) -> Emitted<'c> {
-    intrinsic.call(site, site.call.ty(), &[&[site.mask(0)], &site.operands[1..]].concat())
+    let mut arguments = site.operands.clone();
+    arguments[0] = site.mask(0).value;
+    intrinsic.call(site, site.call.ty(), &arguments)
 }
 
-pub fn lookup<'c>(site: &Site<'_, 'c>, intrinsic: &Intrinsic) -> Emitted<'c> {
+/// For an intrinsic that exists only for lookup tables of 16 and 32 lanes.
+pub fn table_lookup<'c>(site: &Site<'_, 'c>, intrinsic: &Intrinsic) -> Emitted<'c> {
     if !matches!(site.call.ty().lanes(), Some(16 | 32)) {
         return Err(format!("the table is {}, but it must have 16 or 32 lanes", site.call.ty()));
     }
-    unchanged(site, intrinsic)
+    same_signature(site, intrinsic)
 }
 
+/// Checks the region. The intrinsic takes one more operand than the builtin.
 pub fn read_region<'c>(site: &Site<'_, 'c>, intrinsic: &Intrinsic) -> Emitted<'c> {
-    Region::of(site, site.call.ty())?;
-    intrinsic.call(site, site.call.ty(), &[&site.operands[..], &[unknown_parent_width(site)]].concat())
+    Region::from_operands(site, site.call.ty())?;
+    let arguments = [&site.operands[..], &[unknown_parent_width(site)]].concat();
+    intrinsic.call(site, site.call.ty(), &arguments)
 }
 
+/// Checks the region. The intrinsic takes two more operands than the builtin, the last being a mask.
 pub fn write_region<'c>(site: &Site<'_, 'c>, intrinsic: &Intrinsic) -> Emitted<'c> {
-    Region::of(site, site.operands[1].ty())?;
+    Region::from_operands(site, site.operands[1].ty())?;
     let all_lanes = site.builder.int_type(1).const_int(1);
     let arguments = [&site.operands[..], &[unknown_parent_width(site), all_lanes]].concat();
     intrinsic.call(site, site.call.ty(), &arguments)
 }
 
+/// The "parent width" operand is a hint to Intel's back end, and `undef` gives none.
 fn unknown_parent_width<'c>(site: &Site<'_, 'c>) -> Value<'c> {
     site.builder.int_type(32).undef()
 }
