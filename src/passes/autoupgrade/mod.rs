@@ -4,21 +4,27 @@
 //! %old = call i32 @llvm.atomic.las.i32(ptr %p, i32 1)    %old = atomicrmw add ptr %p, i32 1 seq_cst
 //! ```
 //!
-//! `opt -passes=autoupgrade` upgrades the module. `opt -passes='autoupgrade<file=old.ll>'` also
-//! reads a file that the host would refuse or misread, upgrades it, and adds it to the module.
+//! `opt -passes=autoupgrade` upgrades the module, by the steps in [`upgrade`].
+//! `opt -passes='autoupgrade<file=old.ll>'` also takes a file that the host would refuse or misread:
+//! [`mod@file`] reads it and upgrades it by the same steps, and [`merge`] adds it to the module.
 
+mod exception_slot;
 mod exceptions;
 mod file;
+mod globals;
 mod intrinsics;
 mod merge;
+mod origin;
+mod reporter;
 mod spir;
+mod symbol_resolution;
 mod text;
-mod variables;
+mod upgrade;
 
 use std::path::PathBuf;
 
-use crate::llvm::{Family, Symbol, Value};
-use crate::pass_api::{Error, OptionKind, Pass, PassInfo, Result, Run};
+use crate::pass_api::{OptionKind, Pass, PassInfo, Result, Run};
+use upgrade::upgrade_module;
 
 pub const INFO: PassInfo = PassInfo {
     name: c"autoupgrade",
@@ -32,45 +38,16 @@ struct AutoUpgrade {
 
 impl Pass for AutoUpgrade {
     fn run(&self, run: &Run) -> Result<bool> {
-        let own = Upgrade { run, origin: None, family: run.target.family };
-        let Some(path) = &self.file else { return own.perform() };
-        // The file comes first, so that a fault in it leaves the module as it was.
-        let addition = file::load(run, path)?;
-        let changed = own.perform()?;
-        Ok(addition.map(|addition| merge::merge(run, addition)).transpose()?.is_some() || changed)
-    }
-}
-
-/// The upgrade of one module: the host's, or one read from a file.
-struct Upgrade<'a, 'c> {
-    run: &'a Run<'a, 'c>,
-    origin: Option<&'a file::Origin>,
-    /// Of the target that the code ends up compiled for.
-    family: Family,
-}
-
-impl Upgrade<'_, '_> {
-    /// Returns whether the module changed.
-    fn perform(&self) -> Result<bool> {
-        let legacy = intrinsics::recognise(self)?;
-        let landings = exceptions::rebuild(self, &legacy)?;
-        let lowered = intrinsics::lower(self.run, &legacy, &landings)?;
-        Ok(lowered
-            | !landings.is_empty()
-            | variables::upgrade(self.run.module)
-            | spir::upgrade(self.run.module, self.family))
-    }
-
-    /// Says where the file has `symbol`, if this is a file.
-    fn about(&self, symbol: Symbol, message: &str) -> String {
-        self.origin.map_or_else(|| message.to_owned(), |origin| origin.about(&symbol.raw_name(), message))
-    }
-
-    fn error(&self, symbol: Symbol, at: Option<Value>, message: &str) -> Error {
-        let message = self.about(symbol, message);
-        match at.filter(|_| self.origin.is_none()) {
-            Some(instruction) => Error::at(instruction, message),
-            None => message.into(),
+        // The file is loaded first, so that an error in it leaves the module as it was.
+        let loaded = match &self.file {
+            Some(path) => file::load(run, path)?,
+            None => None,
+        };
+        let mut changed = upgrade_module(run, None, run.target.family)?;
+        if let Some(loaded) = loaded {
+            merge::merge(run, loaded)?;
+            changed = true;
         }
+        Ok(changed)
     }
 }

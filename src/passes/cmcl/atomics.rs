@@ -91,7 +91,12 @@ fn synchronization(site: &Site, order_index: usize) -> Result<Synchronization<'s
 }
 
 /// The entry of `meanings` that a constant operand selects. `description` names the operand in an error.
-fn decode_operand<T: Copy>(site: &Site, index: usize, description: &str, meanings: &[T]) -> Result<T, String> {
+fn decode_operand<T: Copy>(
+    site: &Site,
+    index: usize,
+    description: &str,
+    meanings: &[T],
+) -> Result<T, String> {
     let number = site.constant(index);
     match meanings.get(number as usize) {
         Some(&meaning) => Ok(meaning),

@@ -32,7 +32,9 @@ impl Hook {
         let builder = site.builder;
         match self {
             Self::Query(name) => call_hook(site, name, &[], QUERY_EFFECTS),
-            Self::Dimension(name, dimension) => call_hook(site, name, &[builder.i32(dimension)], QUERY_EFFECTS),
+            Self::Dimension(name, dimension) => {
+                call_hook(site, name, &[builder.i32(dimension)], QUERY_EFFECTS)
+            }
             Self::AllDimensions(name) => {
                 let mut vector = site.call.ty().poison();
                 for dimension in 0..3 {
@@ -41,7 +43,9 @@ impl Hook {
                 }
                 Ok(vector)
             }
-            Self::Barrier(name) if site.operands.is_empty() => call_hook(site, name, &[], Effects::CONVERGENT),
+            Self::Barrier(name) if site.operands.is_empty() => {
+                call_hook(site, name, &[], Effects::CONVERGENT)
+            }
             Self::Barrier(name) => {
                 // ABIs differ in who extends an `i8` argument, so the hook takes an `i32`.
                 let signal = site.operand(0).zext_or_trunc(builder.int_type(32));
@@ -58,6 +62,7 @@ impl Hook {
 
 /// The hook returns one lane of the builtin's result.
 fn call_hook<'c>(site: &Site<'_, 'c>, name: &str, arguments: &[Value<'c>], effects: Effects) -> Emitted<'c> {
-    let hook = site.get_or_declare(&format!("__cmcl_{name}"), site.call.ty().element(), arguments, effects)?;
+    let hook =
+        site.get_or_declare(&format!("__cmcl_{name}"), site.call.ty().element(), arguments, effects)?;
     Ok(site.builder.call(hook, arguments).value())
 }

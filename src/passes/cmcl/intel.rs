@@ -32,7 +32,9 @@ impl Intrinsic {
     fn call<'c>(&self, site: &Site<'_, 'c>, result: Type<'c>, arguments: &[Value<'c>]) -> Emitted<'c> {
         let callee = match site.cached_intrinsic.get() {
             Some(cached) => cached,
-            None => site.get_or_declare(&self.full_name(result, arguments), result, arguments, self.effects)?,
+            None => {
+                site.get_or_declare(&self.full_name(result, arguments), result, arguments, self.effects)?
+            }
         };
         site.cached_intrinsic.set(Some(callee));
         Ok(site.builder.call(callee, arguments).value())

@@ -33,6 +33,7 @@ fn pointers_and_alignment<'c>(site: &Site<'_, 'c>, first: usize) -> Result<(Valu
         return Err(format!("the alignment is {alignment}, but it must be 0 or a power of two"));
     }
     let pointer_type = Type::pointer(site.builder.context(), address_space as u32);
-    let pointers = site.builder.cast(Opcode::LLVMIntToPtr, addresses, addresses.ty().with_element(pointer_type));
+    let pointers =
+        site.builder.cast(Opcode::LLVMIntToPtr, addresses, addresses.ty().with_element(pointer_type));
     Ok((pointers, alignment.max(1) as u32))
 }

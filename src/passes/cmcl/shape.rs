@@ -15,7 +15,10 @@ pub enum Element {
     Pointer,
     Int(u32),
     /// The call's one type variable. `accepts` tests what it may be bound to, and `description` says that in words.
-    Generic { description: &'static str, accepts: fn(Type) -> bool },
+    Generic {
+        description: &'static str,
+        accepts: fn(Type) -> bool,
+    },
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

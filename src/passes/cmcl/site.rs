@@ -107,7 +107,9 @@ impl<'a, 'c> Site<'a, 'c> {
         let found = symbol.value_type();
         match symbol.as_function() {
             Some(function) if found == wanted => Ok(function),
-            _ => Err(format!("it needs {name} to be a function of type {wanted}, but the module has {found}")),
+            _ => {
+                Err(format!("it needs {name} to be a function of type {wanted}, but the module has {found}"))
+            }
         }
     }
 }

@@ -56,7 +56,8 @@ const fn generic(description: &'static str, accepts: fn(Type) -> bool) -> Elemen
 const ANY_FLOAT: Element = generic("half, float or double", |ty| ty.is_float());
 const ANY_INTEGER: Element = generic("integers of 8, 16, 32 or 64 bits", is_integer);
 const ANY_NUMBER: Element = generic("numbers of 8, 16, 32 or 64 bits", |ty| is_integer(ty) || ty.is_float());
-const UP_TO_32_BITS: Element = generic("integers of 8, 16 or 32 bits", |ty| is_integer(ty) && ty.bits() <= 32);
+const UP_TO_32_BITS: Element =
+    generic("integers of 8, 16 or 32 bits", |ty| is_integer(ty) && ty.bits() <= 32);
 const UP_TO_16_BITS: Element = generic("integers of 8 or 16 bits", |ty| is_integer(ty) && ty.bits() <= 16);
 
 // Fixed types.

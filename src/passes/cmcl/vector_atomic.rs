@@ -145,7 +145,13 @@ impl Operation {
     }
 
     /// The two sources and the result, which is the old value, are integers as wide as the access.
-    fn emit<'c>(self, builder: &Builder<'c>, pointer: Value<'c>, first: Value<'c>, second: Value<'c>) -> Value<'c> {
+    fn emit<'c>(
+        self,
+        builder: &Builder<'c>,
+        pointer: Value<'c>,
+        first: Value<'c>,
+        second: Value<'c>,
+    ) -> Value<'c> {
         let ty = first.ty();
         match self {
             Self::Load => atomic_load(builder, ty, pointer),
@@ -156,7 +162,8 @@ impl Operation {
             }
             Self::Update(update) => builder.atomic_update(update, pointer, first, SEQ_CST),
             Self::CompareExchange => {
-                let (old_value, _) = builder.compare_exchange(pointer, first, second, SEQ_CST, SEQ_CST.ordering);
+                let (old_value, _) =
+                    builder.compare_exchange(pointer, first, second, SEQ_CST, SEQ_CST.ordering);
                 old_value
             }
             Self::FloatCompareExchange => float_compare_exchange(builder, pointer, first, second),
@@ -183,7 +190,8 @@ fn float_compare_exchange<'c>(
         let seen = phis[0];
         let is_expected = expr(as_float(builder, seen)).eq(expr(as_float(builder, expected)));
         let to_store = builder.adopt(is_expected.select(expr(new), expr(seen)).value);
-        let (old_value, succeeded) = builder.compare_exchange(pointer, seen, to_store, SEQ_CST, SEQ_CST.ordering);
+        let (old_value, succeeded) =
+            builder.compare_exchange(pointer, seen, to_store, SEQ_CST, SEQ_CST.ordering);
         let must_retry = expr(succeeded).eq(0);
         (vec![old_value], builder.adopt(must_retry.value))
     });

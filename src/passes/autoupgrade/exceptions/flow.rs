@@ -1,75 +1,87 @@
-//! Where control goes from a landing pad.
+//! Reachability in the control flow graph: which selectors can run after a pad is entered.
 
 use std::collections::{HashMap, HashSet};
 
 use crate::llvm::Function;
 use crate::llvm::legacy::Block;
 
-/// Each pad lists the clauses of all the selectors that it leads to, so a chain of pads grows with its square.
+/// Each pad lists the clauses of all the selectors that it leads to. Without a limit, the output for a
+/// chain of pads would grow with the square of its length.
 const MAX_SELECTORS: usize = 1000;
-pub const TOO_MANY_SELECTORS: &str = "one of its blocks leads to more than 1,000 selectors";
+const TOO_MANY_SELECTORS: &str = "one of its blocks leads to more than 1,000 selectors";
 
-/// `starts` and all that `next` leads to from them, each once, the nearest first.
-fn explore<'c, Next: IntoIterator<Item = Block<'c>>>(
-    starts: impl IntoIterator<Item = Block<'c>>,
-    next: impl Fn(Block<'c>) -> Next,
-) -> Vec<Block<'c>> {
-    let mut seen = HashSet::new();
-    let mut found: Vec<_> = starts.into_iter().filter(|&block| seen.insert(block)).collect();
-    let mut index = 0;
-    while let Some(&block) = found.get(index) {
-        found.extend(next(block).into_iter().filter(|&block| seen.insert(block)));
-        index += 1;
-    }
-    found
-}
-
-/// Along edges of any kind.
+/// The blocks that are reachable from `starts` along normal and unwind edges, `starts` included.
 pub fn reachable<'c>(starts: impl IntoIterator<Item = Block<'c>>) -> HashSet<Block<'c>> {
-    HashSet::from_iter(explore(starts, |block| {
-        block.normal_successors().into_iter().chain(block.unwind_target())
-    }))
+    let successors = |block: Block<'c>| block.normal_successors().into_iter().chain(block.unwind_target());
+    breadth_first(starts, successors).into_iter().collect()
 }
 
-/// The blocks that hold selectors, and how control reaches them without another exception.
-pub struct Selectors<'c> {
-    holders: HashSet<Block<'c>>,
-    /// For any block, the holders that can come after it with no other between.
-    next: HashMap<Block<'c>, Vec<Block<'c>>>,
+/// The control flow graph, reduced to the paths that lead to calls of `llvm.eh.selector`. It has no unwind
+/// edges, because a selector past one of those is about another exception.
+pub struct SelectorGraph<'c> {
+    selector_blocks: HashSet<Block<'c>>,
+    /// For any block, the selector blocks that can follow it with no other selector block in between.
+    next_selectors: HashMap<Block<'c>, Vec<Block<'c>>>,
 }
 
-impl<'c> Selectors<'c> {
-    /// This and [`Self::from`] give none past [`MAX_SELECTORS`].
-    pub fn new(function: Function<'c>, holders: impl Iterator<Item = Block<'c>>) -> Option<Self> {
-        let mut predecessors = HashMap::<_, Vec<_>>::new();
-        for block in Block::all_of(function) {
-            block
-                .normal_successors()
-                .into_iter()
-                .for_each(|next| predecessors.entry(next).or_default().push(block));
-        }
-        let before = |block| predecessors.get(&block).cloned().unwrap_or_default();
+impl<'c> SelectorGraph<'c> {
+    /// Searches backwards from each selector. Many pads may share the path to one selector, so a search
+    /// forwards from each pad would walk that path many times.
+    pub fn new(function: Function<'c>, selector_blocks: HashSet<Block<'c>>) -> Result<Self, &'static str> {
+        let predecessors = normal_predecessors(function);
+        let predecessors_of = |block| predecessors.get(&block).cloned().unwrap_or_default();
+        let step_backwards =
+            |block| if selector_blocks.contains(&block) { Vec::new() } else { predecessors_of(block) };
 
-        // Backwards from each holder, because many pads may share the way to one.
-        let (holders, mut next) = (HashSet::from_iter(holders), HashMap::<_, Vec<_>>::new());
-        for holder in Block::all_of(function).filter(|block| holders.contains(block)) {
-            for block in
-                explore(
-                    before(holder),
-                    |block| if holders.contains(&block) { Vec::new() } else { before(block) },
-                )
-            {
-                let ahead = next.entry(block).or_default();
-                (ahead.len() < MAX_SELECTORS).then(|| ahead.push(holder))?;
+        let mut next_selectors: HashMap<Block, Vec<Block>> = HashMap::new();
+        // In the function's order, so that the order of the clauses is deterministic.
+        for selector_block in Block::all_of(function).filter(|block| selector_blocks.contains(block)) {
+            for earlier_block in breadth_first(predecessors_of(selector_block), step_backwards) {
+                let next = next_selectors.entry(earlier_block).or_default();
+                if next.len() == MAX_SELECTORS {
+                    return Err(TOO_MANY_SELECTORS);
+                }
+                next.push(selector_block);
             }
         }
-        Some(Self { holders, next })
+        Ok(Self { selector_blocks, next_selectors })
     }
 
-    /// The holders that can run once control is in `pad`, the nearest first.
-    pub fn from(&self, pad: Block<'c>) -> Option<Vec<Block<'c>>> {
-        let mut found = explore([pad], |block| self.next.get(&block).cloned().unwrap_or_default());
-        found.retain(|block| self.holders.contains(block));
-        (found.len() <= MAX_SELECTORS).then_some(found)
+    /// The selector blocks that can run once control is in `pad`, the nearest first.
+    pub fn reachable_from(&self, pad: Block<'c>) -> Result<Vec<Block<'c>>, &'static str> {
+        let mut found =
+            breadth_first([pad], |block| self.next_selectors.get(&block).cloned().unwrap_or_default());
+        // The search starts at the pad, which need not have a selector itself.
+        found.retain(|block| self.selector_blocks.contains(block));
+        if found.len() > MAX_SELECTORS { Err(TOO_MANY_SELECTORS) } else { Ok(found) }
     }
+}
+
+fn normal_predecessors(function: Function) -> HashMap<Block, Vec<Block>> {
+    let mut predecessors: HashMap<Block, Vec<Block>> = HashMap::new();
+    for block in Block::all_of(function) {
+        for successor in block.normal_successors() {
+            predecessors.entry(successor).or_default().push(block);
+        }
+    }
+    predecessors
+}
+
+/// Returns `starts` and all that `neighbours` leads to from them, each once, the nearest first.
+fn breadth_first<'c, Neighbours: IntoIterator<Item = Block<'c>>>(
+    starts: impl IntoIterator<Item = Block<'c>>,
+    neighbours: impl Fn(Block<'c>) -> Neighbours,
+) -> Vec<Block<'c>> {
+    let mut seen = HashSet::new();
+    let mut queue: Vec<_> = starts.into_iter().filter(|&block| seen.insert(block)).collect();
+    let mut next_index = 0;
+    while let Some(&block) = queue.get(next_index) {
+        next_index += 1;
+        for neighbour in neighbours(block) {
+            if seen.insert(neighbour) {
+                queue.push(neighbour);
+            }
+        }
+    }
+    queue
 }

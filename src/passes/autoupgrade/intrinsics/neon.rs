@@ -1,41 +1,63 @@
-//! NEON's widening and narrowing arithmetic. A name's last letter says whether it is signed.
+//! NEON's widening and narrowing arithmetic, which is now plain IR.
+//!
+//! A name's last letter says whether narrow operands are signed or unsigned:
+//!
+//! ```text
+//! @llvm.arm.neon.vaddls(<8 x i8> %a, <8 x i8> %b)     add (sext %a to <8 x i16>), (sext %b to <8 x i16>)
+//! ```
 
-use super::{Row, Site};
-use crate::llvm::Opcode::{self, *};
-use crate::llvm::{Builder, Value};
+use super::row::{Row, Site};
+use crate::emit::expr::ir_typed::IrExpr;
+use crate::llvm::Value;
 
 const LONG: &str = "Wide (Narrow, Narrow)";
 const WIDE: &str = "Wide (Wide, Narrow)";
-const ACCUMULATING: &str = "Wide (Wide, Narrow, Narrow)";
+const ACCUMULATE: &str = "Wide (Wide, Narrow, Narrow)";
 const HIGH_HALF: &str = "Narrow (Wide, Wide)";
 
 pub const ROWS: &[Row] = &[
-    Row::value("arm.neon.vmovn", "Narrow (Wide)", |b, x| b.resize(x[0], x.call.ty(), false)),
-    Row::value("arm.neon.vmovls arm.neon.vmovlu", "Wide (Narrow)", |b, x| widened(b, x, 0)),
-    Row::value("arm.neon.vaddls arm.neon.vaddlu", LONG, |b, x| widely(b, x, LLVMAdd, 0)),
-    Row::value("arm.neon.vaddws arm.neon.vaddwu", WIDE, |b, x| widely(b, x, LLVMAdd, 0)),
-    Row::value("arm.neon.vsubls arm.neon.vsublu", LONG, |b, x| widely(b, x, LLVMSub, 0)),
-    Row::value("arm.neon.vsubws arm.neon.vsubwu", WIDE, |b, x| widely(b, x, LLVMSub, 0)),
-    Row::value("arm.neon.vmlals arm.neon.vmlalu", ACCUMULATING, |b, x| {
-        b.binary(LLVMAdd, x[0], widely(b, x, LLVMMul, 1))
-    }),
-    Row::value("arm.neon.vmlsls arm.neon.vmlslu", ACCUMULATING, |b, x| {
-        b.binary(LLVMSub, x[0], widely(b, x, LLVMMul, 1))
-    }),
-    Row::value("arm.neon.vaddhn", HIGH_HALF, |b, x| high_half(b, x, LLVMAdd)),
-    Row::value("arm.neon.vsubhn", HIGH_HALF, |b, x| high_half(b, x, LLVMSub)),
+    Row::value("arm.neon.vmovn", "Narrow (Wide)", |x| x.ir_expr(0).zext_or_trunc(x.result_type()).value),
+    Row::value("arm.neon.vmovls arm.neon.vmovlu", "Wide (Narrow)", |x| widened(x, 0).value),
+    Row::value("arm.neon.vaddls arm.neon.vaddlu", LONG, add),
+    Row::value("arm.neon.vaddws arm.neon.vaddwu", WIDE, add),
+    Row::value("arm.neon.vsubls arm.neon.vsublu", LONG, subtract),
+    Row::value("arm.neon.vsubws arm.neon.vsubwu", WIDE, subtract),
+    Row::value("arm.neon.vmlals arm.neon.vmlalu", ACCUMULATE, multiply_and_add),
+    Row::value("arm.neon.vmlsls arm.neon.vmlslu", ACCUMULATE, multiply_and_subtract),
+    Row::value("arm.neon.vaddhn", HIGH_HALF, |x| high_half(x, x.ir_expr(0) + x.ir_expr(1))),
+    Row::value("arm.neon.vsubhn", HIGH_HALF, |x| high_half(x, x.ir_expr(0) - x.ir_expr(1))),
 ];
 
-fn widened<'c>(b: &Builder<'c>, x: &Site<'_, 'c>, operand: usize) -> Value<'c> {
-    b.resize(x[operand], x.call.ty(), x.name.ends_with('s'))
+/// An argument, extended to the result's type unless it has that already.
+fn widened<'a>(site: &Site<'a>, index: usize) -> IrExpr<'a, 'a> {
+    let argument = site.ir_expr(index);
+    let is_signed = site.name.ends_with('s');
+    if is_signed {
+        argument.sext_or_trunc(site.result_type())
+    } else {
+        argument.zext_or_trunc(site.result_type())
+    }
 }
 
-/// Combines the operand `first` and the next, at the width of the result.
-fn widely<'c>(b: &Builder<'c>, x: &Site<'_, 'c>, operation: Opcode, first: usize) -> Value<'c> {
-    b.binary(operation, widened(b, x, first), widened(b, x, first + 1))
+fn add<'a>(site: &Site<'a>) -> Value<'a> {
+    (widened(site, 0) + widened(site, 1)).value
 }
 
-fn high_half<'c>(b: &Builder<'c>, x: &Site<'_, 'c>, operation: Opcode) -> Value<'c> {
-    let half = x[0].ty().const_int(x.call.ty().element_bits().into());
-    b.resize(b.binary(LLVMLShr, b.binary(operation, x[0], x[1]), half), x.call.ty(), false)
+fn subtract<'a>(site: &Site<'a>) -> Value<'a> {
+    (widened(site, 0) - widened(site, 1)).value
+}
+
+fn multiply_and_add<'a>(site: &Site<'a>) -> Value<'a> {
+    (site.ir_expr(0) + widened(site, 1) * widened(site, 2)).value
+}
+
+fn multiply_and_subtract<'a>(site: &Site<'a>) -> Value<'a> {
+    (site.ir_expr(0) - widened(site, 1) * widened(site, 2)).value
+}
+
+/// The upper half of each lane of `wide`, as the result's type.
+fn high_half<'a>(site: &Site<'a>, wide: IrExpr<'a, 'a>) -> Value<'a> {
+    let narrow_type = site.result_type();
+    let shifted = wide >> wide.const_int(narrow_type.element_bits());
+    shifted.zext_or_trunc(narrow_type).value
 }

@@ -1,12 +1,12 @@
 //! The notation for the signature of a legacy intrinsic, as in `iN (pointer, iN)`.
 //!
-//! A type is spelt as LLVM prints it, or is one of these words. Those with a capital letter stand
-//! for the same type wherever they appear.
+//! A type is spelt as LLVM prints it, or is one of these words. A word with a capital letter is a
+//! variable: it stands for the same type wherever it appears in one signature.
 //!
 //! | Word | Type |
 //! |---|---|
 //! | `iN`, `iM` | a scalar integer |
-//! | `iAtomic` | one that is a power of two wide, and 8 or more |
+//! | `iAtomic` | a scalar integer whose width is a power of two, and 8 or more |
 //! | `fN` | a scalar floating-point type |
 //! | `Narrow`, `Wide` | integer vectors, the second with lanes twice as wide |
 //! | `pointer` | a pointer to any address space |
@@ -18,38 +18,49 @@ use std::collections::HashMap;
 
 use crate::llvm::{Function, Type, legacy};
 
+/// Whether `function`, and its calls, fit `pattern`.
 pub fn matches(pattern: &str, function: Function) -> bool {
+    // Both lists start with the result, and go on with the parameters.
     let mut words: Vec<_> =
         pattern.split(['(', ',', ')']).map(str::trim).filter(|word| !word.is_empty()).collect();
-    let is_open = words.pop_if(|word| *word == "...").is_some();
     let types = function.value_type().parts();
-    let has_arity = if is_open {
+
+    let allows_more_parameters = words.pop_if(|word| *word == "...").is_some();
+    let has_right_arity = if allows_more_parameters {
         types.len() >= words.len()
     } else {
         types.len() == words.len() && !function.value_type().is_variadic()
     };
+    if !has_right_arity {
+        return false;
+    }
 
-    let mut bound = HashMap::new();
-    let all_fit = has_arity
-        && words.into_iter().zip(types).enumerate().all(|(position, (word, ty))| {
-            let is_variable = word.contains(char::is_uppercase);
-            let is_given =
-                || function.calls().all(|call| call.arguments()[position - 1].as_const_int().is_some());
-            is_of_kind(word, ty)
-                && (!is_variable || *bound.entry(word).or_insert(ty) == ty)
-                && (word != "constant" || is_given())
-        });
-    all_fit
-        && bound.get("Narrow").zip(bound.get("Wide")).is_none_or(|(narrow, wide)| {
+    let mut variables = HashMap::new();
+    for (position, (word, ty)) in words.into_iter().zip(types).enumerate() {
+        if !word_accepts(word, ty) {
+            return false;
+        }
+        let is_variable = word.contains(char::is_uppercase);
+        if is_variable && *variables.entry(word).or_insert(ty) != ty {
+            return false;
+        }
+        if word == "constant" && !is_constant_in_all_calls(function, position - 1) {
+            return false;
+        }
+    }
+    match (variables.get("Narrow"), variables.get("Wide")) {
+        (Some(narrow), Some(wide)) => {
             narrow.lanes() == wide.lanes() && narrow.element_bits() * 2 == wide.element_bits()
-        })
+        }
+        _ => true,
+    }
 }
 
-fn is_of_kind(word: &str, ty: Type) -> bool {
+fn word_accepts(word: &str, ty: Type) -> bool {
     let is_scalar = ty.lanes().is_none();
     match word {
         "iN" | "iM" | "constant" => ty.is_int() && is_scalar,
-        "iAtomic" => is_of_kind("iN", ty) && ty.bits() >= 8 && ty.bits().is_power_of_two(),
+        "iAtomic" => ty.is_int() && is_scalar && ty.bits() >= 8 && ty.bits().is_power_of_two(),
         "fN" => ty.is_float() && is_scalar,
         "Narrow" | "Wide" => ty.is_int() && !is_scalar,
         "pointer" => ty.address_space().is_some(),
@@ -58,7 +69,11 @@ fn is_of_kind(word: &str, ty: Type) -> bool {
     }
 }
 
-/// The pattern for a reader who does not know the notation.
+fn is_constant_in_all_calls(function: Function, argument: usize) -> bool {
+    function.calls().all(|call| call.arguments()[argument].as_const_int().is_some())
+}
+
+/// The pattern as a diagnostic shows it, to a reader who does not know this notation.
 pub fn explain(pattern: &str) -> String {
     if pattern.contains("iAtomic") {
         format!("{}, with N a power of two from 8 up", pattern.replace("iAtomic", "iN"))

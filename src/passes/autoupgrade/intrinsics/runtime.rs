@@ -1,75 +1,107 @@
 //! Memory, non-local jumps, trampolines and debug markers.
 
-use super::{Row, Site};
-use crate::llvm::Opcode::*;
-use crate::llvm::{Builder, System, Type, Value, legacy};
+use super::row::{Row, Site};
+use crate::emit::expr::ir_typed::IrExpr;
+use crate::llvm::{Opcode, System, Value, legacy};
+
+const DEBUG_MARKERS: &str = "dbg.stoppoint dbg.func.start dbg.region.start dbg.region.end dbg.declare";
 
 pub const ROWS: &[Row] = &[
-    Row::effect("memcpy memmove", "void (pointer, pointer, iN, i32)", |b, x| {
-        fill_or_copy(b, x, &[x[0], x[1]])
-    }),
-    Row::effect("memset", "void (pointer, i8, iN, i32)", |b, x| fill_or_copy(b, x, &[x[0]])),
-    Row::effect("prefetch", "void (pointer, constant, constant)", |b, x| {
-        let [access, locality] = [x[1], x[2]].map(|operand| b.resize(operand, b.int_type(32), false));
-        let data_cache = b.i32(1);
-        legacy::call_on_pointer(b, "llvm.prefetch", &[x[0], access, locality, data_cache]);
-    }),
-    // What the text rewriter makes of the instructions of these names.
-    Row::value("instruction.malloc", "ptr (ptr, i32, constant)", allocate),
-    Row::effect("instruction.free", "void (ptr)", |b, x| {
-        b.call_external("free", x.call.ty(), &[x[0]], drop);
-    }),
-    Row::value("setjmp", "i32 (ptr)", |b, x| jump(b, x, "setjmp", "returns_twice")),
-    Row::value("sigsetjmp", "i32 (ptr, i32)", |b, x| {
-        // In glibc `sigsetjmp` is only a macro; musl has both names.
-        let is_linux = matches!(x.run.target.system, System::Linux | System::Unknown);
-        jump(b, x, if is_linux { "__sigsetjmp" } else { "sigsetjmp" }, "returns_twice")
-    }),
-    Row::effect("longjmp siglongjmp", "void (ptr, i32)", |b, x| {
-        jump(b, x, x.name, "noreturn");
-    }),
-    Row::value("init.trampoline", "ptr (ptr, ptr, ptr)", |b, x| {
-        legacy::call_on_pointer(b, "llvm.init.trampoline", &x.arguments);
-        legacy::call_on_pointer(b, "llvm.adjust.trampoline", &[x[0]])
-    }),
-    Row::effect(
-        "dbg.stoppoint dbg.func.start dbg.region.start dbg.region.end dbg.declare",
-        "void (...)",
-        |_, _| {},
-    ),
+    Row::void("memcpy memmove", "void (pointer, pointer, iN, i32)", |x| memory_intrinsic(x, 2)),
+    Row::void("memset", "void (pointer, i8, iN, i32)", |x| memory_intrinsic(x, 1)),
+    Row::void("prefetch", "void (pointer, constant, constant)", prefetch),
+    // The text rewriter turns the `malloc` and `free` instructions into calls to these placeholders.
+    Row::value("instruction.malloc", "ptr (ptr, i32, constant)", malloc),
+    Row::void("instruction.free", "void (ptr)", free),
+    Row::value("setjmp", "i32 (ptr)", |x| call_with_attribute(x, "setjmp", "returns_twice")),
+    Row::value("sigsetjmp", "i32 (ptr, i32)", sigsetjmp),
+    Row::void("longjmp siglongjmp", "void (ptr, i32)", longjmp),
+    Row::value("init.trampoline", "ptr (ptr, ptr, ptr)", init_trampoline),
+    // The debug info that these refer to is dropped, so they become nothing.
+    Row::void(DEBUG_MARKERS, "void (...)", |_| {}),
 ];
 
-/// The last operand is an alignment that holds for all the `pointers`; 0 promises nothing.
-fn fill_or_copy<'c>(b: &Builder<'c>, x: &Site<'_, 'c>, pointers: &[Value<'c>]) {
-    let overloads: Vec<_> = pointers.iter().chain([&x[2]]).map(|value| value.ty()).collect();
-    let is_volatile = b.int_type(1).zero();
-    let call = b.intrinsic(&format!("llvm.{}", x.name), &overloads, &[x[0], x[1], x[2], is_volatile]);
-    if let (Some(call), Some(alignment @ 2..)) = (call.as_call(), x[3].as_const_int()) {
-        (0..pointers.len() as u32)
-            .for_each(|index| legacy::align_argument(call, index, 1 << alignment.trailing_zeros()));
-    }
-}
+/// `memcpy`, `memmove` and `memset`, whose first `pointer_count` arguments are pointers. Their alignment was
+/// an argument, and is now an attribute:
+///
+/// ```text
+/// @llvm.memcpy.i32(ptr %to, ptr %from, i32 %size, i32 4)
+/// @llvm.memcpy.p0.p0.i32(ptr align 4 %to, ptr align 4 %from, i32 %size, i1 false)
+/// ```
+fn memory_intrinsic(site: &Site, pointer_count: usize) {
+    let size = site[2];
+    let mut overloads: Vec<_> = site.arguments[..pointer_count].iter().map(|pointer| pointer.ty()).collect();
+    overloads.push(size.ty());
+    let is_volatile = site.builder.int_type(1).zero();
+    let name = format!("llvm.{}", site.name);
+    let call = site.builder.intrinsic(&name, &overloads, &[site[0], site[1], size, is_volatile]);
 
-/// The operands are the address of element 1 of an array at null, a count, and an alignment.
-fn allocate<'c>(b: &Builder<'c>, x: &Site<'_, 'c>) -> Value<'c> {
-    let pointer_size = x.run.target.size_of(x.call.ty());
-    let size_t = Type::int(b.context(), pointer_size as u32 * 8);
-    let size = b.binary(LLVMMul, b.cast(LLVMPtrToInt, x[0], size_t), b.resize(x[1], size_t, false));
-    let call = |name, arguments: &[_]| b.call_external(name, x.call.ty(), arguments, drop).value();
-    match x[2].as_const_int().filter(|&alignment| alignment > 2 * pointer_size).map(i128::from) {
-        None => call("malloc", &[size]),
-        Some(alignment) => {
-            let padded = b.binary(LLVMAdd, size, size_t.const_int(alignment - 1));
-            call(
-                "aligned_alloc",
-                &[size_t.const_int(alignment), b.binary(LLVMAnd, padded, size_t.const_int(-alignment))],
-            )
+    // An alignment of 0 or 1 promises nothing.
+    if let Some(call) = call.as_call()
+        && let Some(alignment @ 2..) = site[3].as_const_int()
+    {
+        // The attribute must be a power of two, so it gets the largest that divides the old alignment.
+        let power_of_two = 1 << alignment.trailing_zeros();
+        for index in 0..pointer_count as u32 {
+            legacy::align_argument(call, index, power_of_two);
         }
     }
 }
 
-fn jump<'c>(b: &Builder<'c>, x: &Site<'_, 'c>, function: &str, attribute: &str) -> Value<'c> {
-    let call = b.call_external(function, x.call.ty(), &x.arguments, drop);
+/// Today's intrinsic has a fourth argument, which chooses between the instruction and data caches.
+fn prefetch(site: &Site) {
+    let i32_type = site.builder.int_type(32);
+    let is_write = site.ir_expr(1).zext_or_trunc(i32_type).value;
+    let locality = site.ir_expr(2).zext_or_trunc(i32_type).value;
+    let data_cache = site.builder.i32(1);
+    legacy::call_on_pointer(site.builder, "llvm.prefetch", &[site[0], is_write, locality, data_cache]);
+}
+
+/// The arguments are an element's size, a count of elements, and an alignment. The size comes as a pointer,
+/// `getelementptr (T, ptr null, i32 1)`, because the text rewriter does not know the sizes of types.
+fn malloc<'a>(site: &Site<'a>) -> Value<'a> {
+    let builder = site.builder;
+    let pointer_type = site.result_type();
+    let pointer_size = site.target.size_of(pointer_type);
+    let size_t = builder.int_type(pointer_size as u32 * 8);
+    let element_size = IrExpr::new(builder, builder.cast(Opcode::LLVMPtrToInt, site[0], size_t));
+    let size = element_size * site.ir_expr(1).zext_or_trunc(size_t);
+
+    // C's `malloc` aligns to twice the size of a pointer.
+    let alignment = site[2].as_const_int().unwrap_or(0);
+    if alignment <= 2 * pointer_size {
+        return site.call_library("malloc", pointer_type, &[size.value]).value();
+    }
+    // `aligned_alloc` needs a size that is a multiple of the alignment.
+    let alignment = i128::from(alignment);
+    let rounded_up = (size + size.const_int(alignment - 1)) & size.const_int(-alignment);
+    site.call_library("aligned_alloc", pointer_type, &[size_t.const_int(alignment), rounded_up.value]).value()
+}
+
+fn free(site: &Site) {
+    site.call_library("free", site.result_type(), &site.arguments);
+}
+
+fn sigsetjmp<'a>(site: &Site<'a>) -> Value<'a> {
+    // In glibc, `sigsetjmp` is only a macro for `__sigsetjmp`. musl has both names.
+    let is_linux = matches!(site.target.system, System::Linux | System::Unknown);
+    let function = if is_linux { "__sigsetjmp" } else { "sigsetjmp" };
+    call_with_attribute(site, function, "returns_twice")
+}
+
+fn longjmp(site: &Site) {
+    call_with_attribute(site, site.name, "noreturn");
+}
+
+/// Calls the C library's `function` with the intrinsic's arguments, and gives the call `attribute`.
+fn call_with_attribute<'a>(site: &Site<'a>, function: &str, attribute: &str) -> Value<'a> {
+    let call = site.call_library(function, site.result_type(), &site.arguments);
     call.add_flag(attribute);
     call.value()
+}
+
+/// The old intrinsic also returned the address to call, which now takes a second intrinsic.
+fn init_trampoline<'a>(site: &Site<'a>) -> Value<'a> {
+    legacy::call_on_pointer(site.builder, "llvm.init.trampoline", &site.arguments);
+    legacy::call_on_pointer(site.builder, "llvm.adjust.trampoline", &[site[0]])
 }

@@ -1,13 +1,21 @@
-//! Follows each image and pipe from its kernel's parameter, whose metadata gives its access mode.
+//! Finds the access qualifier of each image and pipe value.
+//!
+//! SPIR's types do not carry the qualifier. Only a kernel's `!kernel_arg_access_qual` has it, so it is
+//! propagated from the kernel's parameters through casts, phis, stack slots and calls:
+//!
+//! ```text
+//! define spir_kernel void @k(ptr addrspace(1) %image) !kernel_arg_access_qual !{!"write_only"} {
+//!   call void @helper(ptr addrspace(1) %image)        ; @helper's parameter is write_only too
+//! ```
 
 use std::collections::HashMap;
 
 use inkwell::module::Module;
 
 use crate::llvm::Opcode::*;
-use crate::llvm::{ModuleExt, Value};
+use crate::llvm::{Call, ModuleExt, Value};
 
-/// Where a helper function is given several, the last here wins.
+/// If several qualifiers reach one value, such as a helper's parameter, the one that comes last here wins.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Access {
     WriteOnly,
@@ -16,7 +24,7 @@ pub enum Access {
 }
 
 impl Access {
-    fn named(qualifier: &[u8]) -> Option<Self> {
+    fn parse(qualifier: &[u8]) -> Option<Self> {
         match qualifier {
             b"read_only" => Some(Self::ReadOnly),
             b"write_only" => Some(Self::WriteOnly),
@@ -25,31 +33,33 @@ impl Access {
         }
     }
 
+    /// How today's names spell it, as in `ocl_image2d_ro`.
     pub fn suffix(self) -> &'static str {
-        ["wo", "ro", "rw"][self as usize]
+        match self {
+            Self::WriteOnly => "wo",
+            Self::ReadOnly => "ro",
+            Self::ReadWrite => "rw",
+        }
     }
 }
 
-/// A stack slot has the mode of what is stored in it.
-pub struct Accesses<'c>(HashMap<Value<'c>, Access>);
+/// The qualifier of each value that has one. A stack slot has that of the value stored in it.
+pub struct AccessQualifiers<'c>(HashMap<Value<'c>, Access>);
 
-impl<'c> Accesses<'c> {
-    pub fn trace(module: &Module<'c>) -> Self {
-        let mut pending = Vec::new();
-        for kernel in module.functions() {
-            let qualifiers =
-                kernel.attachment("kernel_arg_access_qual").map(|node| node.operands()).unwrap_or_default();
-            let modes = qualifiers.iter().map(|qualifier| Access::named(qualifier.as_string()?));
-            pending.extend(
-                kernel.parameters().zip(modes).filter_map(|(parameter, mode)| Some((parameter, mode?))),
-            );
-        }
+impl<'c> AccessQualifiers<'c> {
+    pub fn propagate(module: &Module<'c>) -> Self {
+        let mut worklist = qualified_parameters(module);
         let mut known = HashMap::new();
-        while let Some((value, access)) = pending.pop() {
-            if known.get(&value).is_none_or(|&earlier| earlier < access) {
-                known.insert(value, access);
-                pending
-                    .extend(value.users().flat_map(|user| receivers(value, user)).map(|next| (next, access)));
+        // A value's qualifier only ever rises, so each value is visited at most three times.
+        while let Some((value, access)) = worklist.pop() {
+            if known.get(&value).is_some_and(|&earlier| earlier >= access) {
+                continue;
+            }
+            known.insert(value, access);
+            for user in value.users() {
+                for destination in flows_into(value, user) {
+                    worklist.push((destination, access));
+                }
             }
         }
         Self(known)
@@ -60,19 +70,39 @@ impl<'c> Accesses<'c> {
     }
 }
 
-/// The values that `user` hands `value` on to.
-fn receivers<'c>(value: Value<'c>, user: Value<'c>) -> Vec<Value<'c>> {
-    if let Some(call) = user.as_call() {
-        let parameters = call.target().into_iter().flat_map(|callee| callee.parameters());
-        return parameters
-            .zip(call.arguments())
-            .filter(|&(_, argument)| argument == value)
-            .map(|pair| pair.0)
-            .collect();
+/// The parameters of kernels whose metadata gives them a qualifier.
+fn qualified_parameters<'c>(module: &Module<'c>) -> Vec<(Value<'c>, Access)> {
+    let mut found = Vec::new();
+    for kernel in module.functions() {
+        let Some(qualifiers) = kernel.attachment("kernel_arg_access_qual") else { continue };
+        for (parameter, qualifier) in kernel.parameters().zip(qualifiers.operands()) {
+            if let Some(access) = qualifier.as_string().and_then(Access::parse) {
+                found.push((parameter, access));
+            }
+        }
     }
-    match user.opcode() {
-        Some(LLVMStore) => user.operand(1).into_iter().filter(|slot| !slot.is_constant()).collect(),
-        Some(LLVMLoad | LLVMBitCast | LLVMAddrSpaceCast | LLVMPHI | LLVMSelect) => vec![user],
+    found
+}
+
+/// The values that `user` passes `value` on to.
+fn flows_into<'c>(value: Value<'c>, user: Value<'c>) -> Vec<Value<'c>> {
+    if let Some(call) = user.as_call() {
+        return parameters_that_receive(value, call);
+    }
+    match (user.opcode(), user.operand(1)) {
+        (Some(LLVMStore), Some(slot)) if !slot.is_constant() => vec![slot],
+        (Some(LLVMLoad | LLVMBitCast | LLVMAddrSpaceCast | LLVMPHI | LLVMSelect), _) => vec![user],
         _ => Vec::new(),
     }
+}
+
+fn parameters_that_receive<'c>(value: Value<'c>, call: Call<'c>) -> Vec<Value<'c>> {
+    let Some(callee) = call.target() else { return Vec::new() };
+    let mut parameters = Vec::new();
+    for (parameter, argument) in callee.parameters().zip(call.arguments()) {
+        if argument == value {
+            parameters.push(parameter);
+        }
+    }
+    parameters
 }

@@ -1,175 +1,241 @@
-//! What one function with a SPIR-era name is called today, and how its arguments differ.
+//! A function with a SPIR-era name: what it is called today, and how its arguments have changed.
+//!
+//! Besides the mangling, three things differ. Images and pipes now have their access qualifier in the name,
+//! a sampler is a pointer where it was an `i32`, and the memory orders have other numbers.
 
-use inkwell::IntPredicate;
 use inkwell::module::Module;
 
 use super::access::Access;
 use crate::builtins::catalogue;
+use crate::emit::expr::Expr;
 use crate::llvm::{AttributeKind, Builder, Call, Convention, Family, Function, ModuleExt, Type};
 use crate::signature::{Scalar, Signature, SourceType, spir, split_symbol};
 
-const MAKE_SAMPLER: &str = "__translate_sampler_initializer";
+/// The function that clang calls to turn a sampler's bits into a sampler.
+const SAMPLER_INITIALIZER: &str = "__translate_sampler_initializer";
+
+/// SPIR mangled `printf`. These are its parameters, without and with `restrict`.
+const PRINTF_PARAMETERS: [&str; 2] = ["PKU3AS2cz", "PrKU3AS2cz"];
+
+const MEMORY_ORDER_RELAXED: u32 = 0;
+const MEMORY_ORDER_SEQ_CST: u32 = 5;
 
 pub struct OldFunction<'c> {
     pub function: Function<'c>,
     signature: Signature,
-    /// The IR parameters before the first of the source: an `sret` or none.
-    hidden: usize,
+    /// The IR index of the first source parameter: 1 after an `sret` parameter, and otherwise 0.
+    first_parameter: usize,
     family: Family,
 }
 
 impl<'c> OldFunction<'c> {
-    /// Many old names could also be C++ or current OpenCL C. Only `is_spir_era` settles those.
+    /// Returns none unless `function` needs an upgrade. Many old names could also come from C++ or from
+    /// current OpenCL C, and those count as old only if the module `is_spir_era`.
     pub fn recognise(function: Function<'c>, is_spir_era: bool, family: Family) -> Option<Self> {
-        if !function.raw_name().starts_with(b"_Z") {
+        let symbol = function.name();
+        if !symbol.starts_with("_Z") {
             return None;
         }
-        let symbol = function.name();
-        let (name, parameters) = split_symbol(&symbol);
-        let with = |signature| Self {
-            function,
-            signature,
-            family,
-            hidden: function.has_parameter_attribute(0, AttributeKind::named("sret")).into(),
-        };
-        if name == "printf" && ["PKU3AS2cz", "PrKU3AS2cz"].contains(&parameters) {
-            return Some(with(Signature { name: name.to_owned(), parameters: Vec::new() }));
+        let (name, mangled_parameters) = split_symbol(&symbol);
+        if name == "printf" && PRINTF_PARAMETERS.contains(&mangled_parameters) {
+            let signature = Signature { name: name.to_owned(), parameters: Vec::new() };
+            return Some(Self::new(function, signature, family));
         }
-        let old = match spir::unmistakable(&symbol) {
-            Some(signature) => with(signature),
-            None if is_spir_era || parameters.contains("ocl_") => {
-                let old = with(Signature::demangle_spir(&symbol)?);
-                let is_builtin = catalogue::is_builtin(name) || is_space_cast(name);
-                let is_old =
-                    is_spir_era || old.samplers().next().is_some() || misreads_as_two_images(&symbol);
-                Some(old).filter(|_| is_builtin && is_old)?
+
+        let old = if let Some(signature) = spir::unmistakable(&symbol) {
+            Self::new(function, signature, family)
+        } else if is_spir_era || mangled_parameters.contains("ocl_") {
+            let candidate = Self::new(function, Signature::demangle_spir(&symbol)?, family);
+            let is_builtin = catalogue::is_builtin(name) || is_address_space_cast(name);
+            let is_old =
+                is_spir_era || candidate.takes_integer_sampler() || demangles_with_two_images(&symbol);
+            if !is_builtin || !is_old {
+                return None;
             }
-            None => return None,
-        };
-        let is_current = old.differs_only_in_name() && old.current_name(|_| None) == symbol;
-        (!is_current && function.parameters().count() >= old.hidden + old.signature.parameters.len())
-            .then_some(old)
-    }
-
-    /// The IR positions of the parameters whose source type passes `test`.
-    fn operands(&self, test: impl Fn(&SourceType) -> bool) -> impl Iterator<Item = usize> {
-        (self.hidden..)
-            .zip(&self.signature.parameters)
-            .filter(move |(_, ty)| test(ty))
-            .map(|(operand, _)| operand)
-    }
-
-    /// Those of the type `name` that are passed as an `i32`.
-    fn integers(&self, name: &'static str) -> impl Iterator<Item = usize> {
-        let types = self.function.value_type().parts();
-        let int = Type::int(self.function.ty().context(), 32);
-        self.operands(move |ty| spir::is_named(ty, name))
-            .filter(move |operand| types.get(operand + 1) == Some(&int))
-    }
-
-    fn samplers(&self) -> impl Iterator<Item = usize> {
-        self.integers("ocl_sampler")
-    }
-
-    fn memory_orders(&self) -> impl Iterator<Item = usize> {
-        // A function of the user's hands the number on to a builtin, and it is converted there.
-        self.integers("memory_order").filter(|_| self.signature.name.starts_with("atomic_"))
-    }
-
-    pub fn differs_only_in_name(&self) -> bool {
-        let needs_mode = |ty: &SourceType| spir::image_stem(ty).is_some() || spir::is_pipe(ty);
-        self.operands(needs_mode).chain(self.samplers()).chain(self.memory_orders()).next().is_none()
-    }
-
-    /// `traced` gives the access mode of an operand, where that is known.
-    pub fn current_name(&self, traced: impl Fn(usize) -> Option<Access>) -> String {
-        let Signature { name, parameters } = &self.signature;
-        let access = |operand| match traced(operand) {
-            Some(Access::ReadWrite) if self.samplers().next().is_none() => Access::ReadWrite,
-            _ if name.contains("write") => Access::WriteOnly,
-            _ if name.contains("read") => Access::ReadOnly,
-            mode => mode.unwrap_or(Access::ReadOnly),
-        };
-        // Each builtin on a pipe ends with the size and alignment of a packet.
-        let size = SourceType::Numeric(Scalar::UInt.with_lanes(1));
-        let is_on_pipe =
-            parameters.first().is_some_and(spir::is_pipe) && parameters.ends_with(&[size.clone(), size]);
-        match name.as_str() {
-            "printf" if parameters.is_empty() => name.clone(),
-            "read_pipe" | "write_pipe" if is_on_pipe => format!("__{name}_{}", parameters.len() - 2),
-            _ if is_on_pipe && name.starts_with("get_pipe_") => {
-                format!("__{name}_{}", access(self.hidden).suffix())
-            }
-            _ if is_on_pipe && catalogue::is_builtin(&format!("__{name}")) || is_space_cast(name) => {
-                format!("__{name}")
-            }
-            _ => {
-                let with_mode = |(operand, ty): (usize, &SourceType)| match spir::image_stem(ty) {
-                    Some(stem) => SourceType::Named(format!("{stem}_{}", access(operand).suffix())),
-                    None if spir::is_pipe(ty) => SourceType::Named("ocl_pipe".to_owned()),
-                    None => ty.clone(),
-                };
-                Signature {
-                    name: name.clone(),
-                    parameters: (self.hidden..).zip(parameters).map(with_mode).collect(),
-                }
-                .mangle()
-            }
-        }
-    }
-
-    pub fn current_type(&self, module: &Module<'c>) -> Type<'c> {
-        let mut types = self.function.value_type().parts();
-        self.samplers().for_each(|operand| types[operand + 1] = self.sampler_type(module));
-        if self.function.value_type().is_variadic() {
-            self.function.value_type()
+            candidate
         } else {
-            types[0].function(&types[1..])
+            return None;
+        };
+
+        let is_up_to_date = old.differs_only_in_name() && old.current_name() == symbol;
+        let lacks_parameters =
+            function.parameters().count() < old.first_parameter + old.signature.parameters.len();
+        if is_up_to_date || lacks_parameters { None } else { Some(old) }
+    }
+
+    fn new(function: Function<'c>, signature: Signature, family: Family) -> Self {
+        let has_sret = function.has_parameter_attribute(0, AttributeKind::named("sret"));
+        Self { function, signature, family, first_parameter: usize::from(has_sret) }
+    }
+
+    /// Each source parameter's IR index and source type.
+    fn parameters(&self) -> impl Iterator<Item = (usize, &SourceType)> {
+        (self.first_parameter..).zip(&self.signature.parameters)
+    }
+
+    /// The IR indices of the parameters that have the source type `type_name`, and are passed as an `i32`.
+    fn i32_parameters(&self, type_name: &str) -> Vec<usize> {
+        let ir_types = &self.function.value_type().parts()[1..];
+        let i32_type = Type::int(self.function.ty().context(), 32);
+        let mut indices = Vec::new();
+        for (index, source_type) in self.parameters() {
+            if spir::is_named(source_type, type_name) && ir_types.get(index) == Some(&i32_type) {
+                indices.push(index);
+            }
+        }
+        indices
+    }
+
+    fn integer_samplers(&self) -> Vec<usize> {
+        self.i32_parameters("ocl_sampler")
+    }
+
+    fn takes_integer_sampler(&self) -> bool {
+        !self.integer_samplers().is_empty()
+    }
+
+    /// Only those of atomic builtins. A user's function passes the number on to one, and it is converted there.
+    fn memory_orders(&self) -> Vec<usize> {
+        if self.signature.name.starts_with("atomic_") {
+            self.i32_parameters("memory_order")
+        } else {
+            Vec::new()
         }
     }
 
-    /// A pointer to constant memory, unless the module makes its samplers in another way already.
+    /// Whether one new name serves all calls, and their arguments stay as they are.
+    pub fn differs_only_in_name(&self) -> bool {
+        let has_qualifier = |ty: &SourceType| spir::image_stem(ty).is_some() || spir::is_pipe(ty);
+        !self.signature.parameters.iter().any(has_qualifier)
+            && !self.takes_integer_sampler()
+            && self.memory_orders().is_empty()
+    }
+
+    /// Today's name, where nothing is known of the arguments.
+    pub fn current_name(&self) -> String {
+        self.current_name_for(|_| None)
+    }
+
+    /// Today's name for one call. `qualifier_of` gives an argument's access qualifier, if that is known.
+    pub fn current_name_for(&self, qualifier_of: impl Fn(usize) -> Option<Access>) -> String {
+        let name = self.signature.name.as_str();
+        let parameter_count = self.signature.parameters.len();
+        let suffix_of = |index| self.choose_access(qualifier_of(index)).suffix();
+
+        // Today's clang does not mangle `printf`, the pipe builtins or the address space casts.
+        if name == "printf" && parameter_count == 0 {
+            return name.to_owned();
+        }
+        if self.has_pipe_builtin_parameters() {
+            if matches!(name, "read_pipe" | "write_pipe") {
+                // The suffix counts the arguments in the source, which lack the packet's size and alignment.
+                return format!("__{name}_{}", parameter_count - 2);
+            }
+            if name.starts_with("get_pipe_") {
+                return format!("__{name}_{}", suffix_of(self.first_parameter));
+            }
+            if catalogue::is_builtin(&format!("__{name}")) {
+                return format!("__{name}");
+            }
+        }
+        if is_address_space_cast(name) {
+            return format!("__{name}");
+        }
+
+        let mut parameters = Vec::new();
+        for (index, ty) in self.parameters() {
+            parameters.push(match spir::image_stem(ty) {
+                Some(image) => SourceType::Named(format!("{image}_{}", suffix_of(index))),
+                None if spir::is_pipe(ty) => SourceType::Named("ocl_pipe".to_owned()),
+                None => ty.clone(),
+            });
+        }
+        Signature { name: name.to_owned(), parameters }.mangle()
+    }
+
+    /// A pipe builtin starts with the pipe, and ends with the size and the alignment of a packet.
+    fn has_pipe_builtin_parameters(&self) -> bool {
+        let parameters = &self.signature.parameters;
+        let uint = SourceType::Numeric(Scalar::UInt.with_lanes(1));
+        parameters.first().is_some_and(spir::is_pipe) && parameters.ends_with(&[uint.clone(), uint])
+    }
+
+    /// Picks an overload that exists: `write_imagef` has none for `read_only`, `read_imagef` has none for
+    /// `write_only`, and a builtin with a sampler has none for `read_write`.
+    fn choose_access(&self, of_argument: Option<Access>) -> Access {
+        let name = &self.signature.name;
+        if of_argument == Some(Access::ReadWrite) && !self.takes_integer_sampler() {
+            Access::ReadWrite
+        } else if name.contains("write") {
+            Access::WriteOnly
+        } else if name.contains("read") {
+            Access::ReadOnly
+        } else {
+            of_argument.unwrap_or(Access::ReadOnly)
+        }
+    }
+
+    /// Today's function type, in which samplers are pointers.
+    pub fn current_type(&self, module: &Module<'c>) -> Type<'c> {
+        let old_type = self.function.value_type();
+        if old_type.is_variadic() {
+            return old_type;
+        }
+        let mut parameters = old_type.parts();
+        let result = parameters.remove(0);
+        for index in self.integer_samplers() {
+            parameters[index] = self.sampler_type(module);
+        }
+        result.function(&parameters)
+    }
+
+    /// The type of the module's own samplers if it has any, and otherwise a pointer to constant memory.
     fn sampler_type(&self, module: &Module<'c>) -> Type<'c> {
-        let space = match self.family {
+        if let Some(initializer) = module.symbol(SAMPLER_INITIALIZER).and_then(|symbol| symbol.as_function())
+        {
+            return initializer.value_type().parts()[0];
+        }
+        let address_space = match self.family {
             // The libraries that run SPIR on a CPU take a pointer to global memory.
-            Family::Cpu => u32::from(self.function.convention() == Convention::SPIR_FUNC),
+            Family::Cpu if self.function.convention() == Convention::SPIR_FUNC => 1,
+            Family::Cpu => 0,
             Family::Spir => 2,
             Family::Nvptx | Family::Amdgpu => 4,
         };
-        match module.symbol(MAKE_SAMPLER).and_then(|symbol| symbol.as_function()) {
-            Some(maker) => maker.value_type().parts()[0],
-            None => Type::pointer(module.get_context(), space),
-        }
+        Type::pointer(module.get_context(), address_space)
     }
 
+    /// Replaces the samplers and memory orders that `call` passes with today's.
     pub fn convert_arguments(&self, module: &Module<'c>, call: Call<'c>) {
-        let (b, arguments) = (Builder::before(call.value()), call.arguments());
-        for operand in self.samplers() {
+        let builder = Builder::before(call.value());
+        let arguments = call.arguments();
+        for index in self.integer_samplers() {
+            let sampler_type = self.sampler_type(module);
             let sampler =
-                b.call_external(MAKE_SAMPLER, self.sampler_type(module), &[arguments[operand]], |new| {
+                builder.call_external(SAMPLER_INITIALIZER, sampler_type, &[arguments[index]], |new| {
                     new.set_convention(self.function.convention());
                 });
-            call.set_operand(operand, sampler.value());
+            call.set_operand(index, sampler.value());
         }
-        // SPIR numbers the orders 0 to 4, and today's clang 0 and 2 to 5. Producers of both numberings
-        // have used the old names, and only `relaxed` and the strongest order are right under either.
-        for operand in self.memory_orders() {
-            let (relaxed, sequential) = (b.i32(0), b.i32(5));
-            call.set_operand(
-                operand,
-                b.select(b.icmp(IntPredicate::EQ, arguments[operand], relaxed), relaxed, sequential),
-            );
+        // SPIR numbers the orders 0 to 4, and today's clang numbers them 0 and 2 to 5. Compilers of both
+        // kinds have used the old names, so a number other than 0 is ambiguous. `seq_cst` is right for any.
+        for index in self.memory_orders() {
+            let order = Expr::from_ir(&builder, arguments[index]);
+            let relaxed = order.like(MEMORY_ORDER_RELAXED);
+            let new_order = order.eq(relaxed).select(relaxed, MEMORY_ORDER_SEQ_CST);
+            call.set_operand(index, builder.adopt(new_order.value));
         }
     }
 }
 
-fn is_space_cast(name: &str) -> bool {
+fn is_address_space_cast(name: &str) -> bool {
     matches!(name, "to_global" | "to_local" | "to_private")
 }
 
-/// clang 3.9 named images as today, but did not count them as substitutions.
-fn misreads_as_two_images(symbol: &str) -> bool {
+/// Detects the names of clang 3.9, which spelt images as today but did not count them as substitutions.
+/// By today's rules a later substitution in such a name refers to the image, and no builtin takes two images.
+fn demangles_with_two_images(symbol: &str) -> bool {
+    let Some(signature) = Signature::demangle(symbol) else { return false };
     let is_image = |ty: &&SourceType| matches!(ty, SourceType::Named(name) if name.starts_with("ocl_image"));
-    Signature::demangle(symbol)
-        .is_some_and(|signature| signature.parameters.iter().filter(is_image).count() > 1)
+    signature.parameters.iter().filter(is_image).count() > 1
 }

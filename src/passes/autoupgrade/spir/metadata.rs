@@ -1,35 +1,51 @@
-//! `!opencl.kernels` lists each kernel with tagged nodes, which today are attached to it.
+//! Moves the properties of each kernel from SPIR's list, `!opencl.kernels`, to attachments on the kernel.
+//!
+//! ```text
+//! !opencl.kernels = !{!0}                            define spir_kernel void @k(...) !reqd_work_group_size !0
+//! !0 = !{ptr @k, !1}                                 !0 = !{i32 8, i32 1, i32 1}
+//! !1 = !{!"reqd_work_group_size", i32 8, i32 1, i32 1}
+//! ```
 
 use inkwell::module::Module;
 
 use crate::device::kernels::SPIR_KERNELS;
-use crate::llvm::{ModuleExt, Node, legacy};
+use crate::llvm::{Function, ModuleExt, Node, legacy};
 
-/// Attachments that mean something else to LLVM.
-const RESERVED: [&str; 3] = ["dbg", "prof", "kcfi_type"];
+/// Kinds of attachment that mean something else to LLVM, and that the verifier checks.
+const RESERVED_KINDS: [&str; 3] = ["dbg", "prof", "kcfi_type"];
 
-/// Returns whether the module changed, which marks it as one from the SPIR era.
+/// Returns whether the module changed, which shows that it is from the SPIR era.
 pub fn attach_to_kernels(module: &Module) -> bool {
-    let (entries, mut remaining) = (module.named_metadata(SPIR_KERNELS), Vec::new());
+    let entries = module.named_metadata(SPIR_KERNELS);
+    let mut kept_entries = Vec::new();
     for entry in &entries {
         let operands = entry.operands();
-        let Some(kernel) = operands.first().and_then(|first| first.as_constant()?.as_function()) else {
+        let Some((&kernel_node, properties)) = operands.split_first() else { continue };
+        let Some(kernel) = kernel_node.as_constant().and_then(|constant| constant.as_function()) else {
             continue;
         };
-        for property in operands[1..].iter().map(|property| property.operands()) {
-            let tag = property.first().and_then(|tag| str::from_utf8(tag.as_string()?).ok());
-            if let Some(tag) = tag.filter(|tag| !RESERVED.contains(tag) && kernel.attachment(tag).is_none()) {
-                legacy::add_attachment(kernel.symbol(), tag, &property[1..]);
-            }
+        for &property in properties {
+            attach_property(kernel, property);
         }
-        // Nothing else would say that this is a kernel, and another convention could change its ABI.
+        // Without a kernel's calling convention, only the list marks the function as a kernel. Giving it
+        // that convention could change its ABI, so it stays on the list.
         if !kernel.convention().is_kernel() {
-            remaining.push(Node::tuple(module.get_context(), &operands[..1]));
+            kept_entries.push(Node::tuple(module.get_context(), &[kernel_node]));
         }
     }
-    let changed = remaining != entries;
+    let changed = kept_entries != entries;
     if changed {
-        module.set_named_metadata(SPIR_KERNELS, &remaining);
+        module.set_named_metadata(SPIR_KERNELS, &kept_entries);
     }
     changed
+}
+
+/// A property is a string that names its kind, followed by its values.
+fn attach_property<'c>(kernel: Function<'c>, property: Node<'c>) {
+    let operands = property.operands();
+    let Some((kind, values)) = operands.split_first() else { return };
+    let Some(Ok(kind)) = kind.as_string().map(str::from_utf8) else { return };
+    if !RESERVED_KINDS.contains(&kind) && kernel.attachment(kind).is_none() {
+        legacy::add_attachment(kernel.symbol(), kind, values);
+    }
 }

@@ -1,152 +1,132 @@
-//! Constants, wherever they stand.
+//! Rewrites constant expressions, and the other small pieces of syntax that can stand in any statement.
 //!
 //! LLVM has lost most of its constant expressions. Inside a function such an expression becomes an
-//! instruction, and so does any expression around it.
+//! instruction, and so does any expression around it:
+//!
+//! ```text
+//! ret i64 add (i64 zext (i32 X to i64), i64 1)          %.upgraded.1 = zext i32 X to i64
+//!                                                       %.upgraded.2 = add i64 %.upgraded.1, 1
+//!                                                       ret i64 %.upgraded.2
+//! ```
 
-use super::tree::{Node, Nodes, Piece, nodes};
-use super::types::Types;
+use super::node::{AppendNodes, Node, NodeSlice, nodes};
+use super::opcodes;
+use super::operation::{AddressSpaceBitcast, Operation};
+use super::preamble::Preamble;
+use super::types::NamedTypes;
 
-fn is_division(operator: &str) -> bool {
-    matches!(operator, "udiv" | "sdiv" | "urem" | "srem")
+/// Rewrites `nodes` at any depth, where no instruction can be added: all constants stay constants.
+pub fn rewrite<'s>(nodes: &[Node<'s>], types: &NamedTypes<'s>) -> Vec<Node<'s>> {
+    rewrite_nodes(nodes, types, None)
 }
 
-/// Whether the instruction names the type of its two operands once.
-fn is_binary(operator: &str) -> bool {
-    is_division(operator)
-        || matches!(operator, "add" | "sub" | "mul" | "shl" | "lshr" | "ashr" | "and" | "or" | "xor")
-        || matches!(operator, "fadd" | "fsub" | "fmul" | "fdiv" | "frem" | "icmp" | "fcmp")
-}
-
-/// Whether every supported LLVM still has this operator in constants.
-fn survives(operator: &str) -> bool {
-    matches!(
-        operator,
-        "add" | "sub" | "xor" | "getelementptr" | "trunc" | "ptrtoint" | "inttoptr" | "bitcast"
-    ) || matches!(operator, "addrspacecast" | "extractelement" | "insertelement" | "shufflevector")
-}
-
-pub fn is_operator(word: &str) -> bool {
-    is_binary(word)
-        || survives(word)
-        || matches!(word, "zext" | "sext" | "fptrunc" | "fpext" | "fptoui" | "fptosi" | "uitofp" | "sitofp")
-        || matches!(word, "select" | "fneg" | "extractvalue" | "insertvalue")
-}
-
-pub fn is_flag(word: &str) -> bool {
-    matches!(word, "inbounds" | "nuw" | "nsw" | "nusw" | "exact")
-}
-
-/// The number of nodes in the constant expression that `nodes` start with, if they do.
-pub fn expression_length(nodes: &[Node]) -> Option<usize> {
-    let operator = Some(nodes.word(0)).filter(|word| is_operator(word))?;
-    let operands = if operator.ends_with("cmp") { 2 } else { nodes.span(1, is_flag) };
-    let operands = if nodes.word(operands) == "inrange" { operands + 2 } else { operands };
-    (nodes.word(operands) == "(").then_some(operands + 1)
-}
-
-/// Today's form of an instruction or expression whose operator and flags are `head`.
-pub fn respell<'s>(head: &[Node<'s>], operands: &[Node<'s>], types: &Types<'s>) -> [Vec<Node<'s>>; 2] {
-    match (head.word(0), types.implied_by(operands)) {
-        ("getelementptr" | "load", Some(pointee)) => [head.to_vec(), nodes![pointee, ",", operands]],
-        // Until LLVM 2.6 these served floating point too.
-        (operator @ ("add" | "sub" | "mul"), _) if operands.first().is_some_and(|ty| types.is_float(ty)) => {
-            [nodes![format!("f{operator}")], operands.to_vec()]
-        }
-        _ => [head.to_vec(), operands.to_vec()],
-    }
-}
-
-/// Until LLVM 3.3 a `bitcast` could keep a pointer's bits and change its address space. For such
-/// operands, gives those of a `ptrtoint`, and what follows its result in an `inttoptr`.
-pub fn through_integer<'s>(operands: &[Node<'s>], types: &Types<'s>) -> Option<[Vec<Node<'s>>; 2]> {
-    let (from, to) = operands.split_at(operands.find("to")?);
-    (types.space(from.get(..1)?)? != types.space(to.skip(1))?).then(|| [nodes![from, "to i64"], to.to_vec()])
-}
-
-/// Instructions that must run before the one being rewritten.
-#[derive(Default)]
-pub struct Preamble<'s> {
-    pub code: Vec<Node<'s>>,
-    /// Whether they will also run when that instruction does not, and so must not trap.
-    pub is_speculative: bool,
-    count: usize,
-}
-
-impl<'s> Preamble<'s> {
-    /// Returns the instruction's result. A name, unlike a number, leaves the others as they are.
-    pub fn add(&mut self, instruction: Vec<Node<'s>>) -> Node<'s> {
-        self.count += 1;
-        let name = Node::atom(format!("%.upgraded.{}", self.count));
-        self.code.extend(nodes![name, "=", instruction]);
-        name
-    }
-}
-
-/// Rewrites the constants and metadata among `nodes`, at any depth.
-pub fn rewrite<'s>(
+/// Rewrites the nodes of an instruction. Expressions that LLVM has lost go to `preamble` as instructions.
+pub fn rewrite_in_instruction<'s>(
     nodes: &[Node<'s>],
-    types: &Types<'s>,
+    types: &NamedTypes<'s>,
+    preamble: &mut Preamble<'s>,
+) -> Vec<Node<'s>> {
+    rewrite_nodes(nodes, types, Some(preamble))
+}
+
+fn rewrite_nodes<'s>(
+    nodes: &[Node<'s>],
+    types: &NamedTypes<'s>,
     mut preamble: Option<&mut Preamble<'s>>,
 ) -> Vec<Node<'s>> {
-    let (mut rewritten, mut rest) = (Vec::with_capacity(nodes.len()), nodes);
+    let mut rewritten = Vec::with_capacity(nodes.len());
+    let mut rest = nodes;
     while let Some(node) = rest.first() {
-        let mut length = 1;
-        match (node.text(), rest.word(1)) {
-            (",", "align") if rest.word(2) == "0" => length = 3,
-            ("align", "0") => length = 2,
-            ("comdat", name) if name.starts_with('$') && rest.word(2) != "=" => {
-                rewritten.extend(nodes![node, Node::round(nodes![rest[1]])]);
-                length = 2;
+        let consumed = match (node.text(), rest.text_at(1)) {
+            // `align 0` meant the default alignment, and is now an error.
+            (",", "align") if rest.text_at(2) == "0" => 3,
+            ("align", "0") => 2,
+            // `comdat $c` is now `comdat($c)`.
+            ("comdat", name) if name.starts_with('$') && rest.text_at(2) != "=" => {
+                rewritten.extend(nodes![node, Node::parenthesised(nodes![rest[1]])]);
+                2
             }
             ("!", "{") => {
-                let operands: Vec<_> =
-                    rest[1].items().iter().filter(|item| !item.is("metadata")).cloned().collect();
-                rewritten.extend(nodes![node, rest[1].with_items(rewrite(&operands, types, None))]);
-                length = 2;
+                rewritten.extend(nodes![node, rewrite_metadata_tuple(&rest[1], types)]);
+                2
             }
             ("(", _) => {
-                rewritten.push(node.with_items(rewrite(node.items(), types, preamble.as_deref_mut())))
+                rewritten.push(node.with_items(rewrite_nodes(node.items(), types, preamble.as_deref_mut())));
+                1
             }
-            // An aggregate constant cannot hold the result of an instruction.
-            ("[" | "{" | "<", _) => rewritten.push(node.with_items(rewrite(node.items(), types, None))),
-            _ => match expression_length(rest) {
-                Some(whole) => {
-                    rewritten.extend(expression(&rest[..whole], types, preamble.as_deref_mut()));
-                    length = whole;
+            // An aggregate or vector constant cannot hold the result of an instruction.
+            ("[" | "{" | "<", _) => {
+                rewritten.push(node.with_items(rewrite(node.items(), types)));
+                1
+            }
+            _ => match opcodes::constant_expression_length(rest) {
+                Some(length) => {
+                    rewritten.extend(rewrite_expression(&rest[..length], types, preamble.as_deref_mut()));
+                    length
                 }
-                None => rewritten.push(node.clone()),
+                None => {
+                    rewritten.push(node.clone());
+                    1
+                }
             },
-        }
-        rest = &rest[length..];
+        };
+        rest = &rest[consumed..];
     }
     rewritten
 }
 
-fn expression<'s>(
-    whole: &[Node<'s>],
-    types: &Types<'s>,
-    preamble: Option<&mut Preamble<'s>>,
+/// Until LLVM 3.6 an operand that is itself metadata had the type `metadata` before it.
+fn rewrite_metadata_tuple<'s>(tuple: &Node<'s>, types: &NamedTypes<'s>) -> Node<'s> {
+    let operands: Vec<_> = tuple.items().iter().filter(|item| !item.is("metadata")).cloned().collect();
+    tuple.with_items(rewrite(&operands, types))
+}
+
+/// Returns the expression in today's syntax, or the name of the instruction that now computes it.
+fn rewrite_expression<'s>(
+    expression: &[Node<'s>],
+    types: &NamedTypes<'s>,
+    mut preamble: Option<&mut Preamble<'s>>,
 ) -> Vec<Node<'s>> {
-    let (head, group) = (&whole[..whole.len() - 1], &whole[whole.len() - 1]);
-    if head.word(0) == "bitcast"
-        && let Some([to_integer, rest]) = through_integer(group.items(), types)
+    let (parentheses, opcode_and_flags) =
+        expression.split_last().expect("an expression ends with its operands");
+    let opcode = opcode_and_flags.text_at(0);
+    if opcode == "bitcast"
+        && let Some(cast) = AddressSpaceBitcast::recognise(parentheses.items(), types)
     {
-        let operands = nodes!["i64", "ptrtoint", Node::round(to_integer), rest];
-        return expression(&nodes!["inttoptr", group.with_items(operands)], types, preamble);
+        let operands =
+            nodes!["i64", "ptrtoint", Node::parenthesised(cast.ptrtoint_operands), cast.destination];
+        return rewrite_expression(&nodes!["inttoptr", parentheses.with_items(operands)], types, preamble);
     }
-    let mut preamble = preamble.filter(|preamble| !preamble.is_speculative || !is_division(head.word(0)));
-    let count_before = preamble.as_ref().map(|preamble| preamble.count);
-    let operands = rewrite(group.items(), types, preamble.as_deref_mut());
-    let [head, mut operands] = respell(head, &operands, types);
-    match preamble.filter(|preamble| !survives(head.word(0)) || Some(preamble.count) != count_before) {
-        None => nodes![head, group.with_items(operands)],
-        Some(preamble) => {
-            let second_type =
-                operands.find(",").map(|comma| comma + 1).filter(|&index| index < operands.len());
-            if let Some(index) = second_type.filter(|_| is_binary(head.word(0))) {
-                operands.remove(index);
-            }
-            vec![preamble.add(nodes![head, operands])]
-        }
+
+    // A division can trap, so it stays a constant where an instruction would run speculatively.
+    if opcodes::is_integer_division(opcode)
+        && preamble.as_ref().is_some_and(|preamble| preamble.is_speculative)
+    {
+        preamble = None;
+    }
+    let Some(preamble) = preamble else {
+        let operation = Operation::rewrite(opcode_and_flags, &rewrite(parentheses.items(), types), types);
+        return nodes![operation.opcode_and_flags, parentheses.with_items(operation.operands)];
+    };
+
+    let count_before = preamble.added_count();
+    let operands = rewrite_in_instruction(parentheses.items(), types, preamble);
+    let has_instruction_operand = preamble.added_count() != count_before;
+    let mut operation = Operation::rewrite(opcode_and_flags, &operands, types);
+    if opcodes::is_still_constant_expression(operation.opcode()) && !has_instruction_operand {
+        return nodes![operation.opcode_and_flags, parentheses.with_items(operation.operands)];
+    }
+    if opcodes::is_binary(operation.opcode()) {
+        remove_second_type(&mut operation.operands);
+    }
+    vec![preamble.add(operation.to_instruction())]
+}
+
+/// Turns a binary expression's `i32 1, i32 2` into an instruction's `i32 1, 2`.
+fn remove_second_type(operands: &mut Vec<Node>) {
+    if let Some(comma) = operands.position_of(",")
+        && comma + 1 < operands.len()
+    {
+        operands.remove(comma + 1);
     }
 }

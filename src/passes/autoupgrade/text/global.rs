@@ -1,106 +1,63 @@
-//! Variables and aliases, and the qualifiers that they share with functions.
+//! Rewrites global variables and aliases.
+//!
+//! ```text
+//! @v = global i32 0 addrspace(1)          @v = addrspace(1) global i32 0
+//! @d = dllimport global i32               @d = external dllimport global i32
+//! @a = alias weak i32* @v                 @a = weak alias i32, ptr @v
+//! ```
 
-use super::constant;
-use super::tree::{Node, Nodes, Piece, nodes};
-use super::types::Types;
+use super::node::{AppendNodes, Node, NodeSlice, nodes};
+use super::types::NamedTypes;
+use super::{constant, qualifiers};
 
-/// The kinds of qualifier, in the order that LLVM demands today.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Qualifier {
-    Linkage,
-    Preemption,
-    Visibility,
-    Storage,
-    ThreadLocal,
-    UnnamedAddress,
-    AddressSpace,
-    ExternallyInitialized,
-}
-
-fn current_linkage(word: &str) -> Option<&'static str> {
-    match word {
-        "linker_private" | "linker_private_weak" => Some("private"),
-        "linker_private_weak_def_auto" | "linkonce_odr_auto_hide" => Some("linkonce_odr"),
-        _ => None,
+/// `definition` is what follows the `=`.
+pub fn rewrite<'s>(definition: &[Node<'s>], types: &NamedTypes<'s>) -> Vec<Node<'s>> {
+    let definition = constant::rewrite(definition, types);
+    let (leading, rest) = qualifiers::split_leading(&definition);
+    if rest.text_at(0) == "alias" {
+        rewrite_alias(leading, rest, types)
+    } else {
+        rewrite_variable(leading, rest)
     }
 }
 
-fn qualifier(word: &str) -> Option<Qualifier> {
-    Some(match current_linkage(word).unwrap_or(word) {
-        "private"
-        | "internal"
-        | "available_externally"
-        | "linkonce"
-        | "linkonce_odr"
-        | "weak"
-        | "weak_odr"
-        | "common"
-        | "appending"
-        | "extern_weak"
-        | "external" => Qualifier::Linkage,
-        "dso_local" | "dso_preemptable" => Qualifier::Preemption,
-        "default" | "hidden" | "protected" => Qualifier::Visibility,
-        "dllimport" | "dllexport" => Qualifier::Storage,
-        "thread_local" => Qualifier::ThreadLocal,
-        "unnamed_addr" | "local_unnamed_addr" => Qualifier::UnnamedAddress,
-        "addrspace" => Qualifier::AddressSpace,
-        "externally_initialized" => Qualifier::ExternallyInitialized,
-        _ => return None,
-    })
-}
+/// `rest` starts with `global` or `constant`.
+fn rewrite_variable<'s>(leading: &[Node<'s>], rest: &[Node<'s>]) -> Vec<Node<'s>> {
+    // LLVM 2.2 put `addrspace(N)`, which is two nodes, after the initializer.
+    let start = rest.position_of("addrspace").unwrap_or(rest.len());
+    let end = rest.len().min(start + 2);
+    let address_space = &rest[start..end];
+    let mut new_qualifiers = qualifiers::rewrite(&nodes![leading, address_space]);
 
-pub fn is_qualifier(word: &str) -> bool {
-    qualifier(word).is_some()
-}
-
-/// Splits `nodes` after the qualifiers that they start with.
-pub fn leading_qualifiers<'n, 's>(nodes: &'n [Node<'s>]) -> (&'n [Node<'s>], &'n [Node<'s>]) {
-    nodes.split_at(nodes.span(0, |text| is_qualifier(text) || text == "("))
-}
-
-/// The same qualifiers, in today's spelling and order.
-pub fn qualifiers<'s>(old: &[Node<'s>]) -> Vec<Node<'s>> {
-    let respell = |node: &Node<'s>| current_linkage(node.text()).map_or_else(|| node.clone(), Node::atom);
-    let respelt: Vec<_> = old.iter().map(respell).collect();
-    let mut each: Vec<_> = respelt.chunk_by(|_, next| next.is("(")).collect();
-    each.sort_by_key(|words| qualifier(words.word(0)));
-    if matches!(each.first().map(|words| words.word(0)), Some("private" | "internal")) {
-        each.retain(|words| qualifier(words.word(0)) != Some(Qualifier::Visibility));
+    // `dllimport` was a linkage, and implied `external`.
+    if new_qualifiers.position_of("dllimport").is_some() && !qualifiers::is_linkage(new_qualifiers.text_at(0))
+    {
+        new_qualifiers.insert(0, Node::token("external"));
     }
-    each.concat()
+    nodes![new_qualifiers, rest[..start], rest[end..]]
 }
 
-/// Rewrites what follows the `=` of a variable or an alias.
-pub fn rewrite<'s>(definition: &[Node<'s>], types: &Types<'s>) -> Vec<Node<'s>> {
-    let definition = constant::rewrite(definition, types, None);
-    let (before, rest) = leading_qualifiers(&definition);
-    if rest.word(0) == "alias" {
-        // Until LLVM 3.5 the linkage came after the keyword.
-        let (after, target) = leading_qualifiers(&rest[1..]);
-        return nodes![qualifiers(&nodes![before, after]), rest[0], alias_target(target, types)];
-    }
-    // LLVM 2.2 put the address space after the initializer.
-    let space = rest.find("addrspace").unwrap_or(rest.len());
-    let (space, rest) =
-        (&rest[space..rest.len().min(space + 2)], nodes![rest[..space], rest.skip(space + 2)]);
-    let mut before = qualifiers(&nodes![before, space]);
-    // `dllimport` was a linkage.
-    if before.find("dllimport").is_some() && qualifier(before.word(0)) != Some(Qualifier::Linkage) {
-        before.insert(0, Node::atom("external"));
-    }
-    nodes![before, rest]
+/// `rest` starts with `alias`.
+fn rewrite_alias<'s>(leading: &[Node<'s>], rest: &[Node<'s>], types: &NamedTypes<'s>) -> Vec<Node<'s>> {
+    // Until LLVM 3.5 the linkage came after the keyword.
+    let (trailing, aliasee) = qualifiers::split_leading(&rest[1..]);
+    nodes![qualifiers::rewrite(&nodes![leading, trailing]), rest[0], with_value_type(aliasee, types)]
 }
 
-fn alias_target<'s>(target: &[Node<'s>], types: &Types<'s>) -> Vec<Node<'s>> {
-    if target.find(",").is_some() {
-        return target.to_vec();
+/// Puts the alias's value type before `aliasee`, unless it is there already.
+fn with_value_type<'s>(aliasee: &[Node<'s>], types: &NamedTypes<'s>) -> Vec<Node<'s>> {
+    if aliasee.position_of(",").is_some() {
+        return aliasee.to_vec();
     }
-    let pointer = match target {
-        [cast, operands] if cast.text().ends_with("cast") || cast.is("inttoptr") => operands.items().last(),
-        _ => target.first(),
+    // A cast has no type before it, so its destination type serves.
+    let pointer_type = match aliasee {
+        [opcode, operands] if opcode.text().ends_with("cast") || opcode.is("inttoptr") => {
+            operands.items().last()
+        }
+        _ => aliasee.first(),
     };
-    match pointer.and_then(|pointer| types.pointee(pointer)) {
-        Some(pointee) => nodes![pointee, ",", target],
-        None => nodes!["i8,", target],
+    match pointer_type.and_then(|pointer_type| types.pointee(pointer_type)) {
+        Some(pointee) => nodes![pointee, ",", aliasee],
+        None => nodes!["i8,", aliasee],
     }
 }

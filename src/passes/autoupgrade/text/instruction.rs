@@ -1,148 +1,175 @@
-//! The instructions whose syntax has changed, or that are gone.
+//! Rewrites the instructions whose syntax has changed, or that LLVM no longer has.
 
-use super::call::Prototype;
-use super::constant::{self, Preamble};
-use super::module::Survey;
-use super::tree::{Node, Nodes, Piece, nodes};
-use super::types::float_width;
+use super::file_info::FileInfo;
+use super::node::{AppendNodes, Node, NodeSlice, nodes};
+use super::opcodes::is_instruction_flag;
+use super::operation::{AddressSpaceBitcast, Operation};
+use super::placeholders::{FREE, MALLOC, UNWIND};
+use super::preamble::Preamble;
+use super::prototype::Prototype;
+use super::types::float_bits;
 
-/// The functions that stand for removed instructions, with their declarations.
-pub const STAND_INS: [(&str, &str); 3] = [
-    (MALLOC, "declare ptr @llvm.legacy.instruction.malloc(ptr, i32, i32)"),
-    (FREE, "declare void @llvm.legacy.instruction.free(ptr)"),
-    (UNWIND, "declare void @llvm.legacy.instruction.unwind()"),
-];
-const MALLOC: &str = "@llvm.legacy.instruction.malloc";
-const FREE: &str = "@llvm.legacy.instruction.free";
-const UNWIND: &str = "@llvm.legacy.instruction.unwind";
-
-pub fn is_modifier(word: &str) -> bool {
-    constant::is_flag(word) || matches!(word, "volatile" | "atomic")
+pub struct InstructionRewriter<'a, 's> {
+    pub info: &'a FileInfo<'s>,
+    /// That of the function which the instruction is in.
+    pub result_type: &'a Node<'s>,
+    /// Where one instruction becomes several, this gets all but the last.
+    pub preamble: &'a mut Preamble<'s>,
 }
 
-pub struct Instructions<'a, 's> {
-    pub survey: &'a Survey<'s>,
-    /// The function's result type.
-    pub result: &'a Node<'s>,
-    pub preamble: Preamble<'s>,
-}
-
-impl<'s> Instructions<'_, 's> {
-    /// `old` has no name and no attachments. Returns none if it is fine, or beyond understanding.
+impl<'s> InstructionRewriter<'_, 's> {
+    /// `old` has no result name and no attachments. Returns none if it should stay as it is: either it needs
+    /// no change, or it is malformed and LLVM's parser will say how.
     pub fn rewrite(&mut self, old: &[Node<'s>]) -> Option<Vec<Node<'s>>> {
-        let operands = old.skip(1);
-        match old.word(0) {
-            "volatile" if matches!(old.word(1), "load" | "store") => {
+        let operands = old.starting_at(1);
+        match old.text_at(0) {
+            // `volatile load` is now `load volatile`.
+            "volatile" if matches!(old.text_at(1), "load" | "store") => {
                 let swapped = nodes![old[1], old[0], old[2..]];
-                self.rewrite(&swapped).or(Some(swapped))
+                Some(self.rewrite(&swapped).unwrap_or(swapped))
             }
             "load" | "getelementptr" | "add" | "sub" | "mul" => {
-                let (head, operands) = old.split_at(old.span(1, is_modifier));
-                Some(constant::respell(head, operands, &self.survey.types).concat())
+                let (opcode_and_flags, operands) = old.split_at(old.skip_while(1, is_instruction_flag));
+                Some(Operation::rewrite(opcode_and_flags, operands, &self.info.types).to_instruction())
             }
-            "call" | "tail" | "musttail" | "notail" | "invoke" => self.call(old),
-            "bitcast" => {
-                let [to_integer, rest] = constant::through_integer(operands, &self.survey.types)?;
-                Some(nodes!["inttoptr i64", self.preamble.add(nodes!["ptrtoint", to_integer]), rest])
-            }
-            "cmpxchg" => self.compare_exchange(old),
-            "ret" => self.return_several(operands),
+            "call" | "tail" | "musttail" | "notail" | "invoke" => self.rewrite_call(old),
+            "bitcast" => self.rewrite_bitcast(operands),
+            "cmpxchg" => self.rewrite_cmpxchg(old),
+            "ret" => self.rewrite_ret(operands),
             "getresult" => Some(nodes!["extractvalue", operands]),
-            "vicmp" => self.compare_vectors("icmp", operands),
-            "vfcmp" => self.compare_vectors("fcmp", operands),
-            "malloc" => malloc(operands),
-            "free" => Some(nodes!["call void", FREE, Node::round(operands.to_vec())]),
+            "vicmp" => self.rewrite_vector_compare("icmp", operands),
+            "vfcmp" => self.rewrite_vector_compare("fcmp", operands),
+            "malloc" => rewrite_malloc(operands),
+            "free" => Some(nodes!["call void", FREE, Node::parenthesised(operands.to_vec())]),
+            // `unwind` was a terminator, and a call is not.
             "unwind" => Some(nodes!["call void", UNWIND, "() unreachable", operands]),
             _ => None,
         }
     }
 
-    fn call(&self, old: &[Node<'s>]) -> Option<Vec<Node<'s>>> {
-        let types = &self.survey.types;
+    /// Until LLVM 3.6 a call gave its callee's type as a pointer, where it now gives the function type:
+    ///
+    /// ```text
+    /// call i32 (i8*, ...)* @printf(i8* %s)          call i32 (ptr, ...) @printf(ptr %s)
+    /// ```
+    fn rewrite_call(&self, old: &[Node<'s>]) -> Option<Vec<Node<'s>>> {
+        let types = &self.info.types;
         let mut call = Prototype::parse(old)?;
-        // Until LLVM 3.6 a pointer to a function stood for the callee's type, and not the result's.
         if let [ty] = call.ty
-            && let Some(function) = types.pointee(ty).filter(|pointee| types.resolve(pointee).word(1) == "(")
+            && let Some(pointee) = types.pointee(ty)
+            && types.resolve(pointee).text_at(1) == "("
+            && !self.returns_function_pointer(&call)
         {
-            let is_result = match self.survey.result_of(call.callee.word(0)) {
-                Some(declared) => types.resolve(declared) == types.resolve(call.ty),
-                None => self.survey.has_explicit_types,
-            };
-            if !is_result {
-                call.ty = function;
-            }
+            call.ty = pointee;
         }
         Some(call.rewrite(types))
     }
 
-    /// Until LLVM 3.4 it had one ordering, and returned just the old value.
-    fn compare_exchange(&mut self, old: &[Node<'s>]) -> Option<Vec<Node<'s>>> {
-        let on_failure = |ordering: &Node| match ordering.text() {
-            "monotonic" | "release" => Some("monotonic"),
-            "acquire" | "acq_rel" => Some("acquire"),
-            "seq_cst" => Some("seq_cst"),
-            _ => None,
-        };
-        let [failure] = old.iter().filter_map(on_failure).collect::<Vec<_>>()[..] else { return None };
-        let ty = old.operands().get(1)?.first()?;
-        let pair = self.preamble.add(nodes![old, failure]);
-        Some(nodes!["extractvalue {", ty, ", i1 }", pair, ", 0"])
+    /// For a call whose type is a pointer to a function: whether that is the result's type, and not the callee's.
+    fn returns_function_pointer(&self, call: &Prototype<'_, 's>) -> bool {
+        let types = &self.info.types;
+        match self.info.result_type_of(call.name.text_at(0)) {
+            Some(declared_result) => types.resolve(declared_result) == types.resolve(call.ty),
+            // An indirect call has no declaration to go by, so the age of the file decides.
+            None => self.info.dialect.has_explicit_types,
+        }
     }
 
-    /// LLVM 2.3 returned a struct by listing its fields.
-    fn return_several(&mut self, operands: &[Node<'s>]) -> Option<Vec<Node<'s>>> {
-        let (types, values) = (&self.survey.types, operands.operands());
-        let is_whole =
-            values.len() < 2 && operands.first().is_none_or(|ty| types.is_aggregate(ty) || ty.is("void"));
-        if is_whole || !types.is_aggregate(self.result) {
+    fn rewrite_bitcast(&mut self, operands: &[Node<'s>]) -> Option<Vec<Node<'s>>> {
+        let cast = AddressSpaceBitcast::recognise(operands, &self.info.types)?;
+        let integer = self.preamble.add(nodes!["ptrtoint", cast.ptrtoint_operands]);
+        Some(nodes!["inttoptr i64", integer, cast.destination])
+    }
+
+    /// Until LLVM 3.4 `cmpxchg` had one ordering, and returned only the old value:
+    ///
+    /// ```text
+    /// cmpxchg i8* %p, i8 0, i8 1 acq_rel          %pair = cmpxchg ptr %p, i8 0, i8 1 acq_rel acquire
+    ///                                             extractvalue { i8, i1 } %pair, 0
+    /// ```
+    fn rewrite_cmpxchg(&mut self, old: &[Node<'s>]) -> Option<Vec<Node<'s>>> {
+        let failure_orderings: Vec<_> = old.iter().filter_map(|node| failure_ordering(node.text())).collect();
+        // With two orderings, it is today's instruction already.
+        let [on_failure] = failure_orderings[..] else { return None };
+        let expected_operand = *old.split_at_commas().get(1)?;
+        let value_type = expected_operand.first()?;
+        let pair = self.preamble.add(nodes![old, on_failure]);
+        Some(nodes!["extractvalue {", value_type, ", i1 }", pair, ", 0"])
+    }
+
+    /// LLVM 2.3 returned a struct by listing its fields:
+    ///
+    /// ```text
+    /// ret i8 1, i8 2          %first = insertvalue { i8, i8 } undef, i8 1, 0
+    ///                         %both = insertvalue { i8, i8 } %first, i8 2, 1
+    ///                         ret { i8, i8 } %both
+    /// ```
+    fn rewrite_ret(&mut self, operands: &[Node<'s>]) -> Option<Vec<Node<'s>>> {
+        let types = &self.info.types;
+        let first_type = operands.first()?;
+        let fields = operands.split_at_commas();
+        let returns_whole_value =
+            fields.len() == 1 && (first_type.is("void") || types.is_aggregate(first_type));
+        if returns_whole_value || !types.is_aggregate(self.result_type) {
             return None;
         }
-        let mut whole = Node::atom("undef");
-        for (index, value) in values.into_iter().enumerate() {
-            whole = self.preamble.add(nodes![
-                "insertvalue",
-                self.result,
-                whole,
-                ",",
-                value,
-                format!(", {index}")
-            ]);
+        let mut aggregate = Node::token("undef");
+        for (index, field) in fields.into_iter().enumerate() {
+            let insertion =
+                nodes!["insertvalue", self.result_type, aggregate, ",", field, format!(", {index}")];
+            aggregate = self.preamble.add(insertion);
         }
-        Some(nodes!["ret", self.result, whole])
+        Some(nodes!["ret", self.result_type, aggregate])
     }
 
-    /// These gave lanes as wide as those of their operands.
-    fn compare_vectors(&mut self, comparison: &'s str, operands: &[Node<'s>]) -> Option<Vec<Node<'s>>> {
-        let types = &self.survey.types;
-        let lanes = types.resolve(operands.get(1..2)?).first()?.items().first()?;
-        let lane = types.lane(&operands[1]);
-        let lane =
-            float_width(lane.word(0)).map_or_else(|| lane.to_vec(), |width| nodes![format!("i{width}")]);
-        let mask = self.preamble.add(nodes![comparison, operands]);
-        Some(nodes!["sext <", lanes, "x i1 >", mask, "to <", lanes, "x", lane, ">"])
+    /// `vicmp` and `vfcmp` returned integer lanes as wide as those of their operands:
+    ///
+    /// ```text
+    /// vfcmp oeq <2 x float> %a, %b          %mask = fcmp oeq <2 x float> %a, %b
+    ///                                       sext <2 x i1> %mask to <2 x i32>
+    /// ```
+    fn rewrite_vector_compare(&mut self, opcode: &'s str, operands: &[Node<'s>]) -> Option<Vec<Node<'s>>> {
+        let types = &self.info.types;
+        // The predicate comes first, and then the type.
+        let vector_type = types.resolve(operands.get(1..2)?).first()?;
+        let lane_count = vector_type.items().first()?;
+        let operand_lane = types.scalar_type(&operands[1]);
+        let result_lane = match float_bits(operand_lane.text_at(0)) {
+            Some(bits) => nodes![format!("i{bits}")],
+            None => operand_lane.to_vec(),
+        };
+        let mask = self.preamble.add(nodes![opcode, operands]);
+        Some(nodes!["sext <", lane_count, "x i1 >", mask, "to <", lane_count, "x", result_lane, ">"])
     }
 }
 
-/// `malloc T, i32 COUNT, align N`; the size of `T` travels as the address of a second one.
-fn malloc<'s>(operands: &[Node<'s>]) -> Option<Vec<Node<'s>>> {
-    let operands = operands.operands();
-    let (ty, rest) = operands.split_first()?;
-    let (mut count, mut alignment) = (nodes!["i32 1"], nodes!["0"]);
-    for operand in rest {
-        match operand.word(0) {
+/// If `word` is an ordering, the strongest that a failed `cmpxchg`, which stores nothing, can have with it.
+fn failure_ordering(word: &str) -> Option<&'static str> {
+    match word {
+        "monotonic" | "release" => Some("monotonic"),
+        "acquire" | "acq_rel" => Some("acquire"),
+        "seq_cst" => Some("seq_cst"),
+        _ => None,
+    }
+}
+
+/// The size of a type is not known until the module is parsed, so it is passed as an offset from null:
+///
+/// ```text
+/// malloc %T, i32 %n, align 8
+/// call ptr @llvm.legacy.instruction.malloc(ptr getelementptr (%T, ptr null, i32 1), i32 %n, i32 8)
+/// ```
+fn rewrite_malloc<'s>(operands: &[Node<'s>]) -> Option<Vec<Node<'s>>> {
+    let operands = operands.split_at_commas();
+    let (element_type, optional_operands) = operands.split_first()?;
+    let mut count = nodes!["i32 1"];
+    let mut alignment = nodes!["0"];
+    for operand in optional_operands {
+        match operand.text_at(0) {
             "align" => alignment = operand[1..].to_vec(),
             _ => count = operand.to_vec(),
         }
     }
-    Some(nodes![
-        "call ptr",
-        MALLOC,
-        "(ptr getelementptr (",
-        ty,
-        ", ptr null, i32 1),",
-        count,
-        ", i32",
-        alignment,
-        ")"
-    ])
+    let start = nodes!["call ptr", MALLOC, "(ptr getelementptr (", element_type, ", ptr null, i32 1),"];
+    Some(nodes![start, count, ", i32", alignment, ")"])
 }

@@ -1,4 +1,9 @@
-use super::*;
+//! Tests the rewriter on text alone. `test/autoupgrade` has the tests in which LLVM parses the result.
+
+use super::lexer::Lexer;
+use super::limits::{MAX_BYTES, MAX_METADATA_CHAIN, MAX_NESTING, too_large_message};
+use super::output::Host;
+use super::rewrite;
 
 const HOST: Host = Host { has_mmx_type: false };
 
@@ -31,28 +36,35 @@ const INSTRUCTIONS: &[(&str, &str)] = &[
 ];
 
 fn tokens(text: &str) -> Vec<&str> {
-    let mut lexer = lexer::Lexer::new(text);
-    std::iter::from_fn(|| lexer.token().unwrap()).map(|(token, _)| token).collect()
+    let mut lexer = Lexer::new(text);
+    std::iter::from_fn(|| lexer.next_token().unwrap()).map(|(token, _)| token).collect()
 }
 
 fn rewritten(source: &str) -> String {
     String::from_utf8(rewrite(source.as_bytes(), HOST).unwrap().text).unwrap()
 }
 
-fn refusal(source: &str) -> String {
-    rewrite(source.as_bytes(), HOST).err().expect("a refusal").message
+fn error_message(source: &str) -> String {
+    rewrite(source.as_bytes(), HOST).err().expect("the source has an error").message
 }
 
 /// A function of random instructions, in the old syntax and the new.
 fn random_function(random: &mut fastrand::Rng) -> (String, String) {
-    // A call through a pointer is only taken for an old one if no load has today's form.
-    let skipped = if random.bool() { "* %f(" } else { "load i32, " };
-    let is_allowed =
-        |row: &&(&str, &str)| !row.0.contains(skipped) && (skipped == "* %f(" || !row.0.contains("load ptr"));
-    let allowed: Vec<_> = INSTRUCTIONS.iter().filter(is_allowed).collect();
-    let (old, new): (Vec<_>, Vec<_>) =
-        (0..random.usize(..12)).map(|_| **random.choice(&allowed).unwrap()).unzip();
-    (format!("define void @f() {{ {} }}", old.join(" ")), format!("define void @f() {{ {} }}", new.join(" ")))
+    // An indirect call counts as an old one only if no load in the file has today's form, so a function
+    // gets instructions of one of the two kinds.
+    let excluded: &[&str] = if random.bool() { &["* %f("] } else { &["load i32, ", "load ptr"] };
+    let mut allowed = INSTRUCTIONS.to_vec();
+    allowed.retain(|(old, _)| !excluded.iter().any(|text| old.contains(text)));
+
+    let mut old_body = Vec::new();
+    let mut new_body = Vec::new();
+    for _ in 0..random.usize(..12) {
+        let &(old, new) = random.choice(&allowed).unwrap();
+        old_body.push(old);
+        new_body.push(new);
+    }
+    let function = |body: Vec<&str>| format!("define void @f() {{ {} }}", body.join(" "));
+    (function(old_body), function(new_body))
 }
 
 #[test]
@@ -68,10 +80,10 @@ fn neither_layout_nor_comments_matter_and_lines_are_kept() {
         assert_eq!(tokens(&text), tokens(&new), "{source}");
 
         let source_lines: Vec<_> = source.split('\n').collect();
-        assert_eq!(result.origins.len(), text.split('\n').count());
-        for (line, origin) in text.split('\n').zip(result.origins) {
+        assert_eq!(result.source_lines.len(), text.split('\n').count());
+        for (line, source_line) in text.split('\n').zip(result.source_lines) {
             for name in tokens(line).into_iter().filter(|token| token.starts_with(['%', '@'])) {
-                assert!(source_lines[origin as usize - 1].contains(name), "{name} of {source}");
+                assert!(source_lines[source_line as usize - 1].contains(name), "{name} of {source}");
             }
         }
     }
@@ -141,7 +153,7 @@ fn damaged_text_is_rewritten_or_refused_at_one_of_its_lines() {
         }
         match rewrite(damaged.join("\n").as_bytes(), HOST) {
             Ok(_) => accepted += 1,
-            Err(fault) => assert!((1..=damaged.len() as u32).contains(&fault.line), "{fault:?}"),
+            Err(error) => assert!((1..=damaged.len() as u32).contains(&error.line), "{error:?}"),
         }
     }
     assert!(accepted > 500, "only {accepted} got past the brackets");
@@ -152,24 +164,31 @@ fn nesting_has_a_limit() {
     let arrays =
         |depth: usize| format!("@g = external global {}i8{}", "[1 x ".repeat(depth), "]".repeat(depth));
     let pointers = |depth: usize| format!("@g = external global i8{}", "*".repeat(depth));
-    let names = |depth: usize| (0..depth).map(|n| format!("%t{n} = type %t{}\n", n + 1)).collect::<String>();
+    let names = |depth: usize| {
+        (0..depth).map(|index| format!("%t{index} = type %t{}\n", index + 1)).collect::<String>()
+    };
     let names_backwards = |depth: usize| names(depth).lines().rev().collect::<Vec<_>>().join("\n");
     let shapes: [&dyn Fn(usize) -> String; 4] = [&arrays, &pointers, &names, &names_backwards];
     for shape in shapes {
         rewritten(&shape(MAX_NESTING));
         for depth in [MAX_NESTING + 1, 20_000] {
-            assert_eq!(refusal(&shape(depth)), "nested more than 256 levels deep");
+            assert_eq!(error_message(&shape(depth)), "nested more than 256 levels deep");
         }
     }
-    assert_eq!(refusal("%a = type { %b } %b = type [1 x %a]"), "the type %a holds itself");
+    assert_eq!(error_message("%a = type { %b } %b = type [1 x %a]"), "the type %a holds itself");
 }
 
 #[test]
 fn chains_of_metadata_have_a_limit() {
-    let chain = |length: usize| (0..length).map(|n| format!("!{n} = !{{!{}}}\n", n + 1)).collect::<String>();
+    let chain = |length: usize| {
+        (0..length).map(|index| format!("!{index} = !{{!{}}}\n", index + 1)).collect::<String>()
+    };
     rewritten(&format!("!n = !{{!0}} {}", chain(MAX_METADATA_CHAIN)));
     let too_long = chain(MAX_METADATA_CHAIN + 1);
-    assert_eq!(refusal(&format!("!n = !{{!0}} {too_long}")), "a chain of more than 10000 metadata nodes");
+    assert_eq!(
+        error_message(&format!("!n = !{{!0}} {too_long}")),
+        "a chain of more than 10000 metadata nodes"
+    );
     assert_eq!(rewritten(&too_long), "", "nothing uses these");
 }
 
@@ -177,6 +196,6 @@ fn chains_of_metadata_have_a_limit() {
 fn size_has_a_limit() {
     let loads = "load %p null\n".repeat(2000);
     let source = format!("%p = type {{ %{} }}* define void @f() {{ {loads} }}", "n".repeat(100_000));
-    assert_eq!(refusal(&source), "in today's syntax the file is over 32 times as large");
-    assert_eq!(rewrite(&vec![0; MAX_BYTES + 1], HOST).err().unwrap().message, too_large());
+    assert_eq!(error_message(&source), "in today's syntax the file is over 32 times as large");
+    assert_eq!(rewrite(&vec![0; MAX_BYTES + 1], HOST).err().unwrap().message, too_large_message());
 }
