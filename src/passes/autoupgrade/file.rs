@@ -20,7 +20,7 @@ pub fn load<'c>(run: &Run<'_, 'c>, path: &Path) -> Result<Option<PreparedModule<
     let contents = read_with_limit(path, &origin)?;
     let rewritten = if llvm::is_bitcode(&contents) { None } else { Some(rewrite_text(&contents, &origin)?) };
 
-    // The rewritten text has no comments or carriage returns, so those make no difference to the digest.
+    // The digest is that of the rewritten text, so comments and the style of line ends make no difference.
     let hashed = match &rewritten {
         Some(rewritten) => &rewritten.text,
         None => &contents,

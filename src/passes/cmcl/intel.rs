@@ -1,6 +1,7 @@
 //! Calls to `llvm.genx.*` and `llvm.vc.internal.*`, the intrinsics of Intel's vector compiler.
 //!
-//! Stock LLVM treats them as ordinary declarations, so this file mangles their names and sets their attributes.
+//! Stock LLVM treats them as ordinary declarations, so this file mangles their names and sets their
+//! attributes.
 
 use super::region::Region;
 use super::site::{Emitted, Site};

@@ -14,7 +14,8 @@ pub enum Element {
     Void,
     Pointer,
     Int(u32),
-    /// The call's one type variable. `accepts` tests what it may be bound to, and `description` says that in words.
+    /// The call's one type variable. `accepts` tests what it may be bound to, and `description`
+    /// says that in words.
     Generic {
         description: &'static str,
         accepts: fn(Type) -> bool,

@@ -94,7 +94,8 @@ impl<'a, 'c> Site<'a, 'c> {
         self.store_second_result(bytes.value);
     }
 
-    /// The function `name` that takes `arguments`: the module's own, or else a new declaration with `effects`.
+    /// The function `name` that takes `arguments`: the module's own, or else a new declaration with
+    /// `effects`.
     pub fn get_or_declare(
         &self,
         name: &str,

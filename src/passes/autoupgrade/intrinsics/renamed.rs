@@ -63,7 +63,8 @@ impl<'c> Successor<'c> {
     }
 }
 
-/// Calls the intrinsic `name` with the arguments of `old_call`. Returns the result in the old type, unless void.
+/// Calls the intrinsic `name` with the arguments of `old_call`. Returns the result in the old type,
+/// unless void.
 pub fn replace_call<'c>(builder: &Builder<'c>, name: &str, old_call: Call<'c>) -> Option<Value<'c>> {
     let result = call_with_bitcasts(builder, name, old_call.arguments());
     let old_type = old_call.ty();

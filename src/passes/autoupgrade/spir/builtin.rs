@@ -94,7 +94,8 @@ impl<'c> OldFunction<'c> {
         !self.integer_samplers().is_empty()
     }
 
-    /// Only those of atomic builtins. A user's function passes the number on to one, and it is converted there.
+    /// Only those of atomic builtins. A user's function passes the number on to one, and it is
+    /// converted there.
     fn memory_orders(&self) -> Vec<usize> {
         if self.signature.name.starts_with("atomic_") {
             self.i32_parameters("memory_order")

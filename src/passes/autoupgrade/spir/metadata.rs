@@ -1,9 +1,16 @@
 //! Moves the properties of each kernel from SPIR's list, `!opencl.kernels`, to attachments on the kernel.
 //!
 //! ```text
-//! !opencl.kernels = !{!0}                            define spir_kernel void @k(...) !reqd_work_group_size !0
-//! !0 = !{ptr @k, !1}                                 !0 = !{i32 8, i32 1, i32 1}
+//! !opencl.kernels = !{!0}
+//! !0 = !{ptr @k, !1}
 //! !1 = !{!"reqd_work_group_size", i32 8, i32 1, i32 1}
+//! ```
+//!
+//! becomes
+//!
+//! ```text
+//! define spir_kernel void @k(...) !reqd_work_group_size !0
+//! !0 = !{i32 8, i32 1, i32 1}
 //! ```
 
 use inkwell::module::Module;

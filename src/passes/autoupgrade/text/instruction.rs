@@ -65,7 +65,8 @@ impl<'s> InstructionRewriter<'_, 's> {
         Some(call.rewrite(types))
     }
 
-    /// For a call whose type is a pointer to a function: whether that is the result's type, and not the callee's.
+    /// For a call whose type is a pointer to a function: whether that is the result's type, and not
+    /// the callee's.
     fn returns_function_pointer(&self, call: &Prototype<'_, 's>) -> bool {
         let types = &self.info.types;
         match self.info.result_type_of(call.name.text_at(0)) {

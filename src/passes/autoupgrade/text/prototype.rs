@@ -74,7 +74,8 @@ impl<'n, 's> Prototype<'n, 's> {
         nodes![prefix, self.ty, self.name, self.parameters.with_items(join_with_commas(&parameters)), suffix]
     }
 
-    /// For the first arguments, whether each needs an `elementtype` attribute, now that its pointer is opaque.
+    /// For the first arguments, whether each needs an `elementtype` attribute, now that its pointer
+    /// is opaque.
     fn arguments_that_need_element_type(&self) -> Vec<bool> {
         if self.name.text_at(0) == "asm" {
             return indirect_asm_arguments(self.name.text_from_end(1).trim_matches('"'));

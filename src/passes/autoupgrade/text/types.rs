@@ -191,7 +191,8 @@ enum VisitState {
 }
 
 impl TopologicalSort<'_, '_> {
-    /// `depth` counts the levels around `node`. Returns its height: the levels inside it, with names expanded.
+    /// `depth` counts the levels around `node`. Returns its height: the levels inside it, with
+    /// names expanded.
     fn visit(&mut self, node: &Node, depth: usize) -> Result<usize> {
         let Some(index) = self.types.index_of(node) else { return self.visit_children(node.items(), depth) };
         match self.states[index] {
