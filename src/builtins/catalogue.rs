@@ -6,7 +6,7 @@ use super::gpu::{self, collectives, work_items};
 use super::site::Platform;
 use super::table::{Builtin, Rule, Table};
 use super::{atomics, bits, common, conversions, copies, geometric, integer, math, media, memory};
-use super::{relational, runtime, shuffle};
+use super::{images, relational, runtime, shuffle};
 use crate::emit::calls::Action;
 use crate::llvm::Function;
 use crate::signature::Signature;
@@ -33,7 +33,7 @@ static LIBDEVICE: Lazy<Table> = Lazy::new(|| Table::new([math::nvptx::LIBDEVICE]
 /// What a runtime supplies to a CPU's kernel for one work-item.
 static RUNTIME: Lazy<Table> = Lazy::new(|| {
     let device = [work_items::QUERIES, work_items::BARRIERS, collectives::BUILTINS];
-    Table::new(device.into_iter().chain([runtime::SYNCHRONIZING, runtime::UNSYNCHRONIZED]))
+    Table::new(device.into_iter().chain([images::BUILTINS, runtime::SYNCHRONIZING, runtime::UNSYNCHRONIZED]))
 });
 
 /// Whole families count, although a few members, such as the atomics of OpenCL C 1.x, order nothing.

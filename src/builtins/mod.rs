@@ -15,6 +15,7 @@ mod geometric;
 pub mod gpu;
 mod half;
 pub mod half_routines;
+pub mod images;
 mod integer;
 mod math;
 mod media;

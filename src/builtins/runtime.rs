@@ -18,7 +18,7 @@ pub const SYNCHRONIZING: &[Builtin] = &[
 
 pub const UNSYNCHRONIZED: &[Builtin] = &[
     Builtin::declared("get_sub_group_* clock_read_*"),
-    Builtin::declared("read_image* write_image* get_image_* __translate_sampler_initializer"),
+    Builtin::declared("get_image_num_mip_levels get_image_num_samples"),
     Builtin::declared("__get_pipe_* is_valid_reserve_id"),
     Builtin::declared(
         "__get_kernel_* get_default_queue ndrange_1D ndrange_2D ndrange_3D retain_event release_event

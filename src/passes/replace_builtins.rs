@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use crate::builtins::site::{MathMode, Platform};
 use crate::builtins::table::lower_calls;
-use crate::builtins::{catalogue, clspv, gpu, half_routines, spir};
+use crate::builtins::{catalogue, clspv, gpu, half_routines, images, spir};
 use crate::llvm::Family;
 use crate::pass_api::{OptionKind, Options, Pass, PassInfo, Phase, Result, Role, Run};
 use crate::repairs;
@@ -30,6 +30,7 @@ pub const INFO: PassInfo = PassInfo {
         ("mode", OptionKind::Choice(&["portable", "clspv"])),
         ("f16-storage", OptionKind::Flag),
         ("math", OptionKind::Choice(&["auto", "libm", "keep"])),
+        ("images", OptionKind::Choice(&["runtime", "software"])),
     ],
     build,
 };
@@ -43,11 +44,12 @@ fn build(options: &Options) -> Result<Box<dyn Pass>> {
         Some("keep") => MathMode::Keep,
         _ => MathMode::Auto,
     };
-    Ok(Box::new(Portable { math }))
+    Ok(Box::new(Portable { math, has_software_images: options.text("images") == Some("software") }))
 }
 
 struct Portable {
     math: MathMode,
+    has_software_images: bool,
 }
 
 impl Pass for Portable {
@@ -55,6 +57,9 @@ impl Pass for Portable {
         let is_cpu = run.target.family == Family::Cpu;
         // First, because clang runs the back end even after an error, and some abort on a `spir_kernel`.
         let mut changed = is_cpu && repairs::make_kernels_callable(run.module);
+        if self.has_software_images {
+            changed |= images::lower(run)?;
+        }
         changed |= lower_calls(run, Platform::of(run, self.math), catalogue::recognise)?;
         if run.plan.phase == Phase::AfterMiddle {
             // The rest was done before LLVM optimised, except for any halves in the new code.
@@ -71,12 +76,14 @@ impl Pass for Portable {
     }
 
     fn role(&self) -> Role {
-        let math = self.math;
+        let Self { math, has_software_images } = *self;
         Role {
             defers_to_library: math == MathMode::Auto,
             splits_around_middle: true,
             replaces: Some(Arc::new(move |declaration, run| {
-                catalogue::recognise(declaration, Platform::of(run, math)).replaces()
+                let platform = Platform::of(run, math);
+                catalogue::recognise(declaration, platform).replaces()
+                    || has_software_images && images::recognise(declaration, platform).replaces()
             })),
             ..Role::default()
         }

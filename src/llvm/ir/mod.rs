@@ -6,6 +6,7 @@ pub mod attributes;
 pub mod builder;
 pub mod call;
 pub mod check;
+pub mod dispatch;
 pub mod function;
 pub mod hints;
 pub mod instruction;
