@@ -51,7 +51,9 @@ class Kernel:
             answers |= {2: "depth"} if axes > 2 else {}
             answers |= {3: "array_size"} if is_array else {}
             text = "".join(f"colour[{index}] = get_image_{name}(image); " for index, name in answers.items())
-            return text + (axes > 1) * f"*(global {vector('int', axes)} *)(colour + 4) = get_image_dim(image);"
+            return (
+                text + (axes > 1) * f"*(global {vector('int', axes)} *)(colour + 4) = get_image_dim(image);"
+            )
         if self.action == "WRITE":
             call = f"write_image{self.suffix}(image, {at}, {colour});"
         else:
@@ -67,7 +69,13 @@ class Kernel:
 
     def row(self, kind):
         fields = [f'"{self.name(kind)}"', self.name(kind), self.action, kind[0], int("array" in kind)]
-        fields += [int("depth" in kind), repr(self.suffix[0]), repr(self.coordinate[0]), self.sampler, self.copies]
+        fields += [
+            int("depth" in kind),
+            repr(self.suffix[0]),
+            repr(self.coordinate[0]),
+            self.sampler,
+            self.copies,
+        ]
         return "  {" + ", ".join(map(str, fields)) + "},\n"
 
 
@@ -107,7 +115,9 @@ def main():
     options.folder.mkdir(parents=True, exist_ok=True)
     source = ["#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n"]
     source += [f"constant sampler_t sampler{bits} = {bits};\n" for bits in SAMPLERS]
-    (options.folder / "kernels.cl").write_text("".join(source + [kernel.source(kind) for kernel, kind in chosen]))
+    (options.folder / "kernels.cl").write_text(
+        "".join(source + [kernel.source(kind) for kernel, kind in chosen])
+    )
     header = [f"Function {kernel.name(kind)};\n" for kernel, kind in chosen]
     header += ["static const Kernel kernels[] = {\n", *(kernel.row(kind) for kernel, kind in chosen), "};\n"]
     (options.folder / "kernels.h").write_text("".join(header))
