@@ -3,4 +3,5 @@
 pub mod calls;
 pub mod expr;
 pub mod module_flags;
+pub mod output_file;
 pub mod subset;

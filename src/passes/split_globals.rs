@@ -7,13 +7,11 @@
 //! constructors point to move with the variables, and what cannot move is copied.
 
 use std::collections::HashSet;
-use std::fs::{self, Permissions};
-use std::io::{self, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use inkwell::module::{Linkage, Module};
 
+use crate::emit::output_file;
 use crate::device::kernels::{is_kernel_body, is_work_group_variable, kernels};
 use crate::emit::subset::{self, Dependencies, ListEntry, STRUCTOR_LISTS};
 use crate::llvm::{self, Family, ModuleExt, Symbol, SymbolKind};
@@ -61,8 +59,7 @@ impl Pass for Split {
             make_name_linkable(symbol, run.target.family);
         }
         let globals = build_globals_module(run.module, &selection);
-        write_module(&globals, &self.out)
-            .map_err(|cause| format!("cannot write {}: {cause}", self.out.display()))?;
+        write_module(&globals, &self.out)?;
         remove_moved_definitions(run.module, &selection.moved);
         Ok(!selection.moved.is_empty())
     }
@@ -174,25 +171,10 @@ fn remove_moved_definitions<'c>(program: &Module<'c>, moved: &[Symbol<'c>]) {
     }
 }
 
-/// Writes text if `path` ends in `.ll`, and bitcode otherwise. A temporary file is renamed into place, so
-/// `path` is never half-written.
-fn write_module(module: &Module, path: &Path) -> io::Result<()> {
+/// Writes text if `path` ends in `.ll`, and bitcode otherwise.
+fn write_module(module: &Module, path: &Path) -> Result<()> {
     let is_text = path.extension().is_some_and(|extension| extension == "ll");
     let contents =
         if is_text { module.print_to_string().to_bytes().to_vec() } else { llvm::write_bitcode(module) };
-
-    // The rename must replace the target of a symbolic link, and never the link or a device.
-    let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    if fs::metadata(&path).is_ok_and(|existing| !existing.is_file()) {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    let folder = path.parent().unwrap_or(&path);
-    // Only the kind of an error is kept, because its text has the temporary file's random name.
-    let mut file = tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder)
-        .map_err(|cause| cause.kind())?;
-    file.as_file_mut().write_all(&contents)?;
-    file.persist(&path)?;
-    Ok(())
+    Ok(output_file::write(path, &contents)?)
 }
