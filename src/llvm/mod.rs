@@ -48,6 +48,7 @@ pub use ir::function::{Convention, Function};
 pub use ir::hints::{add_to_list, keep_from_optimiser};
 pub use ir::metadata::Node;
 pub use ir::module::{COMPILE_UNITS, MODULE_FLAGS, ModuleExt, ModuleRef};
+pub use ir::source_types::{DebugKind, DebugType};
 pub use ir::symbol::{Symbol, SymbolKind};
 pub use ir::types::Type;
 pub use ir::value::Value;

@@ -14,6 +14,7 @@ pub mod intrinsic;
 pub mod memory;
 pub mod metadata;
 pub mod module;
+pub mod source_types;
 pub mod symbol;
 pub mod types;
 pub mod value;

@@ -1,5 +1,7 @@
 //! `ocl-workgroups` turns each kernel into C functions that run whole work-groups on a CPU.
 
+mod header;
+
 use std::path::PathBuf;
 
 use crate::device::kernels::kernels;
@@ -27,7 +29,7 @@ impl Pass for WorkGroups {
     fn run(&self, run: &Run) -> Result<bool> {
         let kernels = kernels(run.module);
         if let Some(path) = &self.header {
-            let _ = (path, &kernels);
+            header::write(run, path, &kernels)?;
         }
         Ok(false)
     }

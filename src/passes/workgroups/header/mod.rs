@@ -1,0 +1,58 @@
+//! The C and C++ header of a module's work-group functions.
+//!
+//! `launcher.h` is its fixed part, with all the logic. Each kernel adds its types, and a `NAME_launch` that
+//! gathers the arguments.
+
+mod declarations;
+mod from_debug_info;
+mod from_ir;
+mod layout;
+mod names;
+mod parameters;
+mod types;
+
+use std::path::Path;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use self::declarations::Declarations;
+use self::parameters::Reader;
+use crate::emit::output_file;
+use crate::llvm::Function;
+use crate::pass_api::{Result, Run};
+
+const LAUNCHER: &str = include_str!("launcher.h");
+
+/// `kernels` must still have their source's parameters.
+pub fn write<'c>(run: &Run<'_, 'c>, path: &Path, kernels: &[Function<'c>]) -> Result<()> {
+    let mut reader = Reader::new(run);
+    let mut declarations = Declarations::new(kernels);
+    for &kernel in kernels {
+        let name = kernel.name();
+        if names::is_identifier(&name) {
+            declarations.add_kernel(kernel, &reader.parameters(kernel));
+        } else {
+            run.warn(&format!("the header leaves out kernel {name}, whose name is no identifier in C"), None);
+        }
+    }
+
+    let declarations = declarations.text;
+    let guard = format!("OCL_KERNELS_{:016X}_H", xxh3_64(declarations.as_bytes()));
+    let header = format!(
+        r#"/* Written by ocl-workgroups. Edit the kernels instead. */
+
+{LAUNCHER}
+#ifndef {guard}
+#define {guard}
+#ifdef __cplusplus
+extern "C" {{
+#endif
+{declarations}
+#ifdef __cplusplus
+}}
+#endif
+#endif
+"#
+    );
+    Ok(output_file::write(path, header.as_bytes())?)
+}
