@@ -1,0 +1,1 @@
+ocl_passes_add_kernels(kernels second.cl)
