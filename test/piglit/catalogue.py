@@ -11,9 +11,10 @@ from program import Program, number
 ERRATA = tomllib.loads(Path(__file__).with_name("errata.toml").read_text())
 
 
-def select(folder, filters, sample, seed):
+def select(folder, filters, sample, seed, has_images):
+    left_out = [*ERRATA["unsupported"], *([] if has_images else ERRATA["need_images"])]
     paths = (path for path in folder.rglob("*") if path.suffix in (".cl", ".program_test"))
-    names = sorted(str(path.relative_to(folder)) for path in paths if path.name not in ERRATA["unsupported"])
+    names = sorted(str(path.relative_to(folder)) for path in paths if path.name not in left_out)
     names = [name for name in names if not filters or any(part in name for part in filters)]
     if not names:
         sys.exit("no test has such a name")

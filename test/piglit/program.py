@@ -11,15 +11,16 @@ CODES = dict(
 )
 FILLER = b"\xa5"
 ARGUMENT = re.compile(
-    r"(?P<index>\d+) (?P<buffer>buffer )?(?P<scalar>[a-z]+)(?P<lanes>\d*)(\[(?P<length>\d+)\])? "
-    r"(?P<repeat>repeat )?(?P<values>.*?)( tolerance (?P<tolerance>\S+)(?P<ulp> ulp)?)?"
+    r"\d+ ((?P<kind>buffer|image) )?(?P<scalar>[a-z]+)(?P<lanes>\d*)(\[(?P<length>\d+)\])? "
+    r"(?P<repeat>repeat )?(?P<values>.*?)( tolerance (?P<tolerance>\S+)(?P<ulp> ulp)?)?(?P<properties> image_.*)?"
 )
 
 
 @dataclass
 class Argument:
     index: int
-    is_buffer: bool
+    # "value", "buffer", "image" or "sampler".
+    kind: str
     scalar: str
     lanes: int
     length: int
@@ -27,19 +28,31 @@ class Argument:
     values: list
     tolerance: float
     in_ulp: bool
+    # Of an image or a sampler.
+    properties: dict
 
     @classmethod
     def parse(cls, text):
+        index, kind, *rest = text.split()
+        if kind == "sampler":
+            return cls(int(index), kind, "uint", 1, 1, [], 0, False, pairs(rest))
         parts = ARGUMENT.fullmatch(text)
         scalar, lanes, length = parts["scalar"], int(parts["lanes"] or 1), int(parts["length"] or 1)
+        properties = pairs((parts["properties"] or "").split())
+        if kind == "image":
+            length = int(properties["image_width"]) * int(properties["image_height"])
         words = [] if parts["values"] == "NULL" else parts["values"].split()
         values = [number(word, scalar) for word in words]
         if parts["repeat"]:
             values = (values * (lanes * length))[: lanes * length]
         assert len(values) in (0, lanes * length), text
         tolerance = float(parts["tolerance"] or 0)
-        is_buffer, in_ulp = bool(parts["buffer"]), bool(parts["ulp"])
-        return cls(int(parts["index"]), is_buffer, scalar, lanes, length, values, tolerance, in_ulp)
+        kind, in_ulp = parts["kind"] or "value", bool(parts["ulp"])
+        return cls(int(index), kind, scalar, lanes, length, values, tolerance, in_ulp, properties)
+
+    @property
+    def is_buffer(self):
+        return self.kind == "buffer"
 
     @property
     def type(self):
@@ -66,6 +79,10 @@ class Argument:
         return -bits if value < 0 else bits
 
 
+def pairs(words):
+    return dict(zip(words[::2], words[1::2], strict=True))
+
+
 def number(word, scalar):
     """The value of that type which `word` stands for."""
     code, is_hex = CODES[scalar], "x" in word.lower()
@@ -89,6 +106,11 @@ class Test:
         """In the kernel's order. One that is both read and written comes as its input."""
         by_index = {argument.index: argument for argument in self.outputs + self.inputs}
         return [by_index[index] for index in sorted(by_index)]
+
+    def is_local(self, argument):
+        """piglit writes a `local` pointer as a buffer that is neither filled nor checked."""
+        is_checked = any(output.index == argument.index for output in self.outputs)
+        return argument.is_buffer and not argument.values and not is_checked
 
     def initial_bytes(self, argument):
         if argument in self.inputs and argument.values:

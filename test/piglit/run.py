@@ -11,9 +11,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import export
+import interface
 from catalogue import read_corrected, select
 
 HERE = Path(__file__).parent
+LAUNCHER = HERE.parent / "workgroups/Inputs/launch.c"
 # That of `long16`.
 ALIGNMENT = 128
 
@@ -31,7 +33,8 @@ def entry_point(position, test):
 
 def build(program, options, library):
     text = f'#include "{program.source.name}"\n'
-    text += "".join(entry_point(position, test) for position, test in enumerate(program.tests))
+    if not options.workgroups:
+        text += "".join(entry_point(position, test) for position, test in enumerate(program.tests))
     command = ["clang", "-O2", f"-fpass-plugin={options.plugin}", *program.flags(), *options.flag]
     command += ["-I", program.source.parent]
     command += [
@@ -43,8 +46,10 @@ def build(program, options, library):
         "-o",
         library,
     ]
-    command += ["-x", "cl", "-", "-x", "none", options.runtime, "-lm"]
-    if subprocess.run(command, input=text, text=True).returncode:
+    # Work-group functions must link without a runtime.
+    command += ["-x", "cl", "-", "-x", "none", *([] if options.workgroups else [options.runtime]), "-lm"]
+    environment = os.environ | ({"OCL_PASSES_WORKGROUPS": "1"} if options.workgroups else {})
+    if subprocess.run(command, input=text, text=True, env=environment).returncode:
         sys.exit("it does not compile")
 
 
@@ -55,12 +60,9 @@ def allocate(data):
     return memory
 
 
-def execute(runtime, entry, test):
-    """The memory of each argument after the run."""
-    memory = [allocate(test.initial_bytes(each)) for each in test.arguments()]
+def enqueue(runtime, entry, test, memory):
     addresses = (ctypes.c_void_p * len(memory))(*map(ctypes.addressof, memory))
     runtime.enqueue(entry, addresses, (ctypes.c_size_t * 10)(*test.range()))
-    return memory
 
 
 def check(name, options):
@@ -70,7 +72,14 @@ def check(name, options):
         build(program, options, f"{folder}/kernel.so")
         runtime, library = ctypes.CDLL(options.runtime), ctypes.CDLL(f"{folder}/kernel.so")
     for position, test in enumerate(program.tests):
-        title, memory = test.settings.get("name"), execute(runtime, library[f"entry{position}"], test)
+        title, memory = (
+            test.settings.get("name"),
+            [allocate(test.initial_bytes(each)) for each in test.arguments()],
+        )
+        if options.workgroups:
+            interface.launch(runtime, library, test, memory, options.seed + position)
+        else:
+            enqueue(runtime, library[f"entry{position}"], test, memory)
         for output in (output for output in test.outputs if output.values):
             for index, got in enumerate(output.layout.unpack(memory[output.index].raw)):
                 expected = output.values[index]
@@ -92,7 +101,12 @@ def main():
     parser.add_argument(
         "--export", type=Path, help="run nothing, and write the tests there for scripts/spirv and scripts/gpu"
     )
-    parser.add_argument("--piglit", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument(
+        "--workgroups", action="store_true", help="run work-group functions, not work-items on coroutines"
+    )
+    parser.add_argument(
+        "--piglit", type=Path, required=True, metavar="FOLDER", help="other programs in piglit's format"
+    )
     for internal in "--plugin", "--runtime", "--child":
         parser.add_argument(internal, help=argparse.SUPPRESS)
     options = parser.parse_args()
@@ -100,14 +114,15 @@ def main():
         faulthandler.enable()
         return check(options.child, options)
 
-    names = select(options.piglit, options.filter, options.sample, options.seed)
+    names = select(options.piglit, options.filter, options.sample, options.seed, options.workgroups)
     if options.export:
         for name in names:
             export.write(read_corrected(options.piglit, name), name, options.export)
         return 0
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         runtime = f"{folder}/runtime.so"
-        subprocess.run(["clang", "-O2", "-fPIC", "-shared", HERE / "runtime.c", "-o", runtime], check=True)
+        source = LAUNCHER if options.workgroups else HERE / "runtime.c"
+        subprocess.run(["clang", "-O2", "-fPIC", "-shared", "-pthread", source, "-o", runtime], check=True)
 
         def passes(name):
             """A process for each file, because a kernel can crash."""
