@@ -5,10 +5,13 @@ import os
 import tempfile
 from pathlib import Path
 
-from . import cmcl, code, compile, link, scaling
+from . import cmcl, code, compile, link, scaling, whole_kernels
 from .measure import Setup
 
 PUBLISHED = [
+    whole_kernels.kernels,
+    whole_kernels.kernels_all_cores,
+    whole_kernels.kernels_avx2,
     link.link,
     link.needs,
     compile.small,
@@ -24,7 +27,7 @@ PUBLISHED = [
     cmcl.cmcl,
     scaling.scaling,
 ]
-SUITES = {suite.__name__: suite for suite in [*PUBLISHED, link.example]}
+SUITES = {suite.__name__: suite for suite in [*PUBLISHED, link.example, whole_kernels.kernels_alone]}
 
 
 def main() -> None:

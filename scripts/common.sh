@@ -99,6 +99,27 @@ unpack_packages() {
   echo "$folder"
 }
 
+need_prefix() {
+  [[ ! -f $prefixes/$1.complete ]] || return 0
+  command -v micromamba >/dev/null || die "install micromamba first"
+  echo "Installing ${*:2}" >&2
+  rm -rf "${prefixes:?}/$1"
+  micromamba create --yes --quiet --prefix "$prefixes/$1" --channel conda-forge ocl-icd "${@:2}" >&2
+  touch "$prefixes/$1.complete"
+}
+
+# PoCL 7.1 and Intel's CPU runtime. Each has a folder of its own in $prefixes, because each brings its own LLVM.
+need_opencl_runtimes() {
+  prefixes=$root/target/spirv
+  mkdir -p "$prefixes"
+  (
+    # Tests that run at the same time may both find a prefix missing.
+    flock 9
+    need_prefix pocl pocl-cpu=7.1 llvm-spirv-19
+    need_prefix intel intel-opencl-rt
+  ) 9>"$prefixes/lock"
+}
+
 # What checks the code for NVPTX and AMDGPU, with this LLVM's libclc where Debian has it. Call use_llvm first.
 need_gpu_tools() {
   [[ -x $llvm_bin/ld.lld ]] || need_packages "lld-$major"
