@@ -126,9 +126,7 @@ def report(times: dict[str, dict[str, float]]) -> None:
     )
     for title, each in ratios.items():
         worst, mean = min(each, key=each.__getitem__), statistics.geometric_mean(each.values())
-        print(
-            f"Against {title}: geometric mean {mean:.2f}x over {len(each)} kernels, worst {each[worst]:.2f}x ({worst})"
-        )
+        print(f"Against {title}: geometric mean {mean:.2f}x, worst {each[worst]:.2f}x ({worst})")
 
 
 def kernels(setup: Setup) -> None:

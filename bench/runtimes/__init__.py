@@ -1,1 +1,1 @@
-"""Runs a kernel's launch through work-group functions and on OpenCL runtimes, each in a process of its own."""
+"""Runs kernels through work-group functions and on OpenCL runtimes, each in a process of its own."""

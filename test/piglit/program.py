@@ -12,7 +12,8 @@ CODES = dict(
 FILLER = b"\xa5"
 ARGUMENT = re.compile(
     r"\d+ ((?P<kind>buffer|image) )?(?P<scalar>[a-z]+)(?P<lanes>\d*)(\[(?P<length>\d+)\])? "
-    r"(?P<repeat>repeat )?(?P<values>.*?)( tolerance (?P<tolerance>\S+)(?P<ulp> ulp)?)?(?P<properties> image_.*)?"
+    r"(?P<repeat>repeat )?(?P<values>.*?)( tolerance (?P<tolerance>\S+)(?P<ulp> ulp)?)?"
+    r"(?P<properties> image_.*)?"
 )
 
 

@@ -1,7 +1,7 @@
 """usage: cooperation.py LAUNCHER.so KERNELS.so, or with no arguments to print the kernels
 
-Checks what work-items do together against the specification's definitions. A check is a statement that sets `r`
-from the work-item's value `v`, and a function from the work-item to `r`, or to None where `r` is undefined.
+Checks what work-items do together against the specification's definitions. A check is a statement that sets
+`r` from the work-item's value `v`, and a function from the work-item to `r`, or to None if undefined.
 """
 
 import ctypes
@@ -95,15 +95,12 @@ def folds(prefix, type, values_and_position):
         "min": lambda values: min(values, default=greatest),
         "max": lambda values: max(values, default=least),
     }
-    for (name, operation), kind in itertools.product(
-        operations.items(), ["reduce", "scan_inclusive", "scan_exclusive"]
-    ):
+    ends = {"reduce": lambda _: None, "scan_inclusive": lambda at: at + 1, "scan_exclusive": lambda at: at}
+    for (name, operation), kind in itertools.product(operations.items(), ends):
 
-        def expected(item, operation=operation, kind=kind):
+        def expected(item, operation=operation, end=ends[kind]):
             values, position = values_and_position(item)
-            return operation(
-                values[: {"reduce": None, "scan_inclusive": position + 1, "scan_exclusive": position}[kind]]
-            )
+            return operation(values[: end(position)])
 
         yield f"r = {prefix}_{kind}_{name}(v);", expected
 
@@ -112,11 +109,11 @@ def work_group(type):
     yield from folds("work_group", type, lambda it: (it.values, it.me))
     yield (
         "if (get_work_dim() == 1) r = work_group_broadcast(v, size / 2); else r = v;",
-        (lambda it: it.values[len(it.values) // 2] if len(it.enqueued) == 1 else it.v),
+        lambda it: it.values[len(it.values) // 2] if len(it.enqueued) == 1 else it.v,
     )
     yield (
         "if (get_work_dim() == 2) r = work_group_broadcast(v, 3, 1); else r = v;",
-        (lambda it: it.values[it.shape[0] + 3] if len(it.enqueued) == 2 else it.v),
+        lambda it: it.values[it.shape[0] + 3] if len(it.enqueued) == 2 else it.v,
     )
     yield (
         "r = work_group_broadcast(v, 0, get_local_size(1) - 1, get_local_size(2) - 1);",
@@ -158,13 +155,14 @@ def copies(_):
     # The spare buffer starts as zeros, and the gaps must stay so.
     yield (
         waited("async_work_group_strided_copy(to, tile, 50, 3, 0)") + f" {meet} r = to[me % 160];",
-        (lambda it: it.source[it.me % 160 // 3] if it.me % 160 % 3 == 0 and it.me % 160 < 150 else 0),
+        lambda it: it.source[it.me % 160 // 3] if it.me % 160 % 3 == 0 and it.me % 160 < 150 else 0,
     )
     yield (
         meet + waited("async_work_group_copy(to, tile + 1, 9, 0)") + f" {meet} r = to[me % 9];",
         lambda it: it.source[1 + it.me % 9],
     )
-    two = "async_work_group_strided_copy(tile + 20, from + 1, 20, 5, async_work_group_copy(tile, from + 7, 20, 0))"
+    first = "async_work_group_copy(tile, from + 7, 20, 0)"
+    two = f"async_work_group_strided_copy(tile + 20, from + 1, 20, 5, {first})"
     yield (
         waited(two) + " r = tile[me % 20] + tile[20 + me % 20];",
         lambda it: it.source[7 + it.me % 20] + it.source[1 + it.me % 20 * 5],
@@ -229,7 +227,7 @@ def ballots(_):
         compare = getattr(int, f"__{name}__")
         yield (
             f"r = fold(get_sub_group_{name}_mask() & sub_group_ballot(1));",
-            (lambda it, compare=compare: it.ballot(lambda lane, _: compare(lane, it.lane))),
+            lambda it, compare=compare: it.ballot(lambda lane, _: compare(lane, it.lane)),
         )
 
 
@@ -242,11 +240,11 @@ def some_lanes(_):
     yield "r = fold(sub_group_ballot(1));", lambda it: it.ballot(lambda *_: True)
     yield (
         "if (v & 2) r = sub_group_broadcast_first((uint)lane); else r = fold(sub_group_ballot(1));",
-        (lambda it: it.lanes_where(lambda v: v & 2)[0] if it.v & 2 else it.ballot(lambda _, v: not v & 2)),
+        lambda it: it.lanes_where(lambda v: v & 2)[0] if it.v & 2 else it.ballot(lambda _, v: not v & 2),
     )
     yield (
         "for (uint k = 0; k < v % 4; k++) r += sub_group_ballot_bit_count(sub_group_ballot(1));",
-        (lambda it: sum(k < v % 4 for k in range(it.v % 4) for v in it.peers)),
+        lambda it: sum(k < v % 4 for k in range(it.v % 4) for v in it.peers),
     )
     yield (
         "if (lane & 2) r = sub_group_shuffle_xor(v, 1);",
@@ -263,11 +261,11 @@ def some_sub_groups(_):
     """Each sub-group keeps together, and goes its own way."""
     yield (
         "if (sub_group & 1) r = sub_group_reduce_add(v); else r = sub_group_scan_inclusive_max(v);",
-        (lambda it: sum(it.peers) if it.sub_group & 1 else max(it.peers[: it.lane + 1])),
+        lambda it: sum(it.peers) if it.sub_group & 1 else max(it.peers[: it.lane + 1]),
     )
     yield (
         "for (uint k = 0; k < sub_group % 4; k++) r += sum_in_helper(v + k);",
-        (lambda it: sum(v + k for k in range(it.sub_group % 4) for v in it.peers)),
+        lambda it: sum(v + k for k in range(it.sub_group % 4) for v in it.peers),
     )
     yield (
         "for (r = v; sub_group_any(r > 0);) r -= 7;",
@@ -385,7 +383,7 @@ def mistakes(launcher, library, kernel, global_size, local_size):
                 if expected is not None and got != expected:
                     yield (
                         check,
-                        f"gives {got}, not {expected}, for item {me} of group {group}, in sub-groups of {max_lanes}",
+                        f"gives {got}, not {expected}, for item {me} of {group}, {max_lanes} lanes",
                     )
 
 

@@ -55,11 +55,11 @@ void launch(ScratchSize *scratch_size, Workgroups *workgroups, void *const *args
   size_t low = rand_r(&seed) % (groups + 1), high = low + rand_r(&seed) % (groups - low + 1);
 
   // The third call is always for no groups, and the others may be.
-  size_t cuts[] = {0, low, high, high, groups};
+  size_t cuts[] = {0, low, high, high, groups}, size = scratch_size(args, range);
   Call calls[4];
   for (int index = 0; index < 4; index++) {
     size_t count = cuts[index + 1] - cuts[index];
-    calls[index] = (Call){workgroups, args, range, scratch_size(args, range), cuts[index], count, rand_r(&seed)};
+    calls[index] = (Call){workgroups, args, range, size, cuts[index], count, rand_r(&seed)};
   }
   pthread_t other;
   if (pthread_create(&other, NULL, make_call, &calls[0]))

@@ -2,8 +2,8 @@
 // Runs each launch as work-items on coroutines and through the work-group functions, and prints a line,
 // starting with the kernel's name, for each whose outputs differ.
 //
-// A launch is a line: the kernel, a seed, the fields of `ocl_range`, and the number of parameters. Then for each
-// parameter come its name, kind, contents and amount, as in `Parameter` below.
+// A launch is a line: the kernel, a seed, the fields of `ocl_range`, and the number of parameters. Then for
+// each parameter come its name, kind, contents and amount, as in `Parameter` below.
 #include <dlfcn.h>
 #include <math.h>
 #include <stdio.h>
@@ -108,8 +108,8 @@ static void *find(void *library, const char *kernel, const char *suffix) {
 
 static void begin_report(const Launch *launch) {
   const size_t *global = launch->range.global_size, *local = launch->range.local_size;
-  printf("%s over %zux%zux%zu in groups of %zux%zux%zu: ", launch->kernel, global[0], global[1], global[2], local[0],
-         local[1], local[2]);
+  printf("%s over %zux%zux%zu in groups of %zux%zux%zu: ", launch->kernel, global[0], global[1], global[2],
+         local[0], local[1], local[2]);
 }
 
 static void compare(const Launch *given, void *reference, void *tested, volatile bool *has_reference) {
@@ -124,8 +124,8 @@ static void compare(const Launch *given, void *reference, void *tested, volatile
   *has_reference = true;
 
   make_arguments(given, false, got, args);
-  launch(find(tested, given->kernel, "scratch_size"), find(tested, given->kernel, "workgroups"), args, &given->range,
-         given->seed);
+  launch(find(tested, given->kernel, "scratch_size"), find(tested, given->kernel, "workgroups"), args,
+         &given->range, given->seed);
 
   for (int index = 0; index < given->count; index++) {
     const Parameter *parameter = &given->parameters[index];
@@ -159,7 +159,8 @@ int main(int argc, char **argv) {
     wait(&status);
     if (status) {
       begin_report(&next);
-      printf("%s in the %s\n", strsignal(WTERMSIG(status)), *has_reference ? "work-group function" : "reference");
+      const char *side = *has_reference ? "work-group function" : "reference";
+      printf("%s in the %s\n", strsignal(WTERMSIG(status)), side);
     }
   }
 }

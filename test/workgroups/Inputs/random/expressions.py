@@ -6,22 +6,23 @@ from scope import Type
 
 # `number` hides a NaN's sign, and adding zero hides which zero `fmin` and `fmax` choose.
 FLOAT_FORMS = """
-(A + B); (A - B); (A * B); (A + B); (A * B); (A / B); (-A); (A < B ? A : B); fabs(A); floor(A); rint(A); trunc(A);
-sqrt(fabs(A)); fma(A, B, A); (fmin(A, B) + (T)0); (fmax(A, B) + (T)0); copysign(A, number(B))
+(A + B); (A - B); (A * B); (A + B); (A * B); (A / B); (-A); (A < B ? A : B); fabs(A); floor(A); rint(A);
+trunc(A); sqrt(fabs(A)); fma(A, B, A); (fmin(A, B) + (T)0); (fmax(A, B) + (T)0); copysign(A, number(B))
 """
 MATH_FORMS = """
-sin(A); cos(A); exp(A); log(fabs(A)); pow(fabs(A), B); atan2(A, number(B)); tanh(A); hypot(A, B); fmod(A, B);
-cbrt(A); erf(A); exp2(A); log1p(A); ceil(A); round(A)
+sin(A); cos(A); exp(A); log(fabs(A)); pow(fabs(A), B); atan2(A, number(B)); tanh(A); hypot(A, B);
+fmod(A, B); cbrt(A); erf(A); exp2(A); log1p(A); ceil(A); round(A)
 """
 INTEGER_FORMS = """
-min(A, B); max(A, B); rotate(A, B); mul_hi(A, B); add_sat(A, B); sub_sat(A, B); hadd(A, B); clz(A); popcount(A);
-bitselect(A, B, A); select(A, B, A); as_T(abs(A)); as_T(abs_diff(A, B)); (T)(A & B); (T)(A | B); (T)(A ^ B);
-(T)(A ^ B); (T)(~A); (T)(A >> B); (T)(A < B ? A : B)
+min(A, B); max(A, B); rotate(A, B); mul_hi(A, B); add_sat(A, B); sub_sat(A, B); hadd(A, B); clz(A);
+popcount(A); bitselect(A, B, A); select(A, B, A); as_T(abs(A)); as_T(abs_diff(A, B)); (T)(A & B);
+(T)(A | B); (T)(A ^ B); (T)(A ^ B); (T)(~A); (T)(A >> B); (T)(A < B ? A : B)
 """
 # Work-items' ids are tested as real kernels test them.
 ID_CONDITIONS = """
-i < n; zi < n; me == 0; me < size / 2; me < 5; me >= 16; me & 1; me % 3 == 0; me + $small < size; x + $small < width;
-get_local_id(0) == 0; get_local_id(1) < 2; y > 0 && x > 0; i + $small >= 0; i / 16 % 2; me != size - 1
+i < n; zi < n; me == 0; me < size / 2; me < 5; me >= 16; me & 1; me % 3 == 0; me + $small < size;
+x + $small < width; get_local_id(0) == 0; get_local_id(1) < 2; y > 0 && x > 0; i + $small >= 0; i / 16 % 2;
+me != size - 1
 """
 
 

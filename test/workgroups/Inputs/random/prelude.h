@@ -41,5 +41,6 @@ static Record turned(Record record) {
   HELPER T quotient(T a, T b) { return b != 0 && b != (T)-1 ? a / b : a; }                                   \
   HELPER T modulo(T a, T b) { return b > 0 ? a % b : a; }
 
-INTEGER(char) INTEGER(uchar) INTEGER(short) INTEGER(ushort) INTEGER(int) INTEGER(uint) INTEGER(long) INTEGER(ulong)
+INTEGER(char) INTEGER(uchar) INTEGER(short) INTEGER(ushort)
+INTEGER(int) INTEGER(uint) INTEGER(long) INTEGER(ulong)
 SCALAR(float, as_uint(number(v))) SCALAR(double, digest(as_ulong(number(v))))
