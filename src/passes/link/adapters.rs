@@ -25,8 +25,13 @@ fn cast_format_arguments<'c>(printf: Symbol<'c>, definition: Symbol<'c>) {
     let format_type = function_type.parts()[1];
     let calls: Vec<_> = printf.calls().collect();
     for call in calls {
-        let builder = Builder::before(call.value());
-        let format = builder.cast(Opcode::LLVMAddrSpaceCast, call.arguments()[0], format_type);
+        // A call that could not be one of `printf` stays as it is, like any call of the wrong type.
+        let Some(&format) = call.arguments().first() else { continue };
+        let has_wrong_result = call.ty() != function_type.parts()[0] && call.is_used();
+        if format.ty().address_space().is_none() || has_wrong_result {
+            continue;
+        }
+        let format = Builder::before(call.value()).cast(Opcode::LLVMAddrSpaceCast, format, format_type);
         call.set_operand(0, format);
         call.set_called_type(function_type);
     }

@@ -24,7 +24,7 @@ impl<'c> EscapedObject<'c> {
             Some(variable) => (variable.value_type(), Space::Local),
             None => (address.slot_type()?, Space::Private),
         };
-        Some(Self { address, size: target.size_of(ty), space, ty })
+        ty.is_sized().then(|| Self { address, size: target.size_of(ty), space, ty })
     }
 
     /// Makes the object one byte longer. A pointer just past its end then cannot also be the address of a
