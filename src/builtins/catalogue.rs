@@ -2,7 +2,8 @@
 
 use once_cell::sync::Lazy;
 
-use super::gpu::{self, collectives, work_items};
+use super::gpu;
+use super::group::{ballots, collectives, work_items};
 use super::site::Platform;
 use super::table::{Builtin, Rule, Table};
 use super::{atomics, bits, common, conversions, copies, geometric, integer, math, media, memory};
@@ -32,7 +33,7 @@ static LIBDEVICE: Lazy<Table> = Lazy::new(|| Table::new([math::nvptx::LIBDEVICE]
 
 /// What a runtime supplies to a CPU's kernel for one work-item.
 static RUNTIME: Lazy<Table> = Lazy::new(|| {
-    let device = [work_items::QUERIES, work_items::BARRIERS, collectives::BUILTINS];
+    let device = [work_items::QUERIES, work_items::BARRIERS, collectives::BUILTINS, ballots::BUILTINS];
     Table::new(device.into_iter().chain([images::BUILTINS, runtime::SYNCHRONIZING, runtime::UNSYNCHRONIZED]))
 });
 

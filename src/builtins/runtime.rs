@@ -17,7 +17,7 @@ pub const SYNCHRONIZING: &[Builtin] = &[
 ];
 
 pub const UNSYNCHRONIZED: &[Builtin] = &[
-    Builtin::declared("get_sub_group_* clock_read_*"),
+    Builtin::declared("clock_read_*"),
     Builtin::declared("get_image_num_mip_levels get_image_num_samples"),
     Builtin::declared("__get_pipe_* is_valid_reserve_id"),
     Builtin::declared(

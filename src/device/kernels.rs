@@ -87,6 +87,21 @@ pub fn parameters(kernel: Function) -> Option<Vec<Parameter>> {
     Some(parameters)
 }
 
+/// One of clang's lists with a string for each parameter, such as `kernel_arg_base_type`. Empty if it is absent.
+pub fn parameter_strings(kernel: Function, list: &str) -> Vec<String> {
+    let entries = kernel.attachment(list).map(Node::operands).unwrap_or_default();
+    entries
+        .iter()
+        .map(|entry| String::from_utf8_lossy(entry.as_string().unwrap_or_default()).into_owned())
+        .collect()
+}
+
+/// The constants of an attribute such as `reqd_work_group_size`. Empty if the kernel lacks it.
+pub fn attribute_numbers(kernel: Function, name: &str) -> Vec<u64> {
+    let entries = kernel.attachment(name).map(Node::operands).unwrap_or_default();
+    entries.into_iter().filter_map(Node::as_int).collect()
+}
+
 /// A symbol as its source names it, for messages: `kernel blur`, or `Tree::depth(int)`.
 pub fn describe(symbol: Symbol) -> String {
     if let Some(function) = symbol.as_function() {

@@ -9,3 +9,4 @@ pub mod origin;
 pub mod pointer_slots;
 pub mod pointer_uses;
 pub mod printf_format;
+pub mod work_item;

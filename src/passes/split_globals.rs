@@ -11,8 +11,8 @@ use std::path::{Path, PathBuf};
 
 use inkwell::module::{Linkage, Module};
 
-use crate::emit::output_file;
 use crate::device::kernels::{is_kernel_body, is_work_group_variable, kernels};
+use crate::emit::output_file;
 use crate::emit::subset::{self, Dependencies, ListEntry, STRUCTOR_LISTS};
 use crate::llvm::{self, Family, ModuleExt, Symbol, SymbolKind};
 use crate::pass_api::{OptionKind, Pass, PassInfo, Result, Run};

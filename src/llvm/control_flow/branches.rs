@@ -4,7 +4,7 @@ use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 
 use crate::llvm::handle::Instruction;
-use crate::llvm::{Block, Builder, Function, Opcode, Value, c_api, ffi};
+use crate::llvm::{Block, Builder, Function, ModuleExt, Opcode, Value, c_api, ffi};
 
 impl<'c> Function<'c> {
     pub fn append_block(self) -> Block<'c> {
@@ -41,6 +41,13 @@ impl<'c> Value<'c> {
         self.operand(0).filter(|_| self.is(LLVMIsABranchInst) && self.operand(2).is_some())
     }
 
+    /// Moves this instruction to just before `next`.
+    pub fn move_before(self, next: Self) {
+        let [moved, next] = [self, next].map(|value| value.as_instruction().expect("both are instructions"));
+        assert!(moved.0 != next.0, "moving an instruction before itself");
+        ffi::ocl_move_before(moved, next);
+    }
+
     /// Moves this instruction and the rest of its block to a new block, to which the old one branches.
     pub fn split_block_before(self) -> Block<'c> {
         let instruction = self.as_instruction().expect("a block is split before an instruction");
@@ -61,6 +68,14 @@ impl<'c> Builder<'c> {
             let location = instruction.map_or(std::ptr::null_mut(), |it| LLVMInstructionGetDebugLoc(it.0));
             LLVMSetCurrentDebugLocation2(self.raw(), location)
         }
+    }
+
+    pub fn ret_void(&self) {
+        assert!(
+            self.function().value_type().parts()[0].is_void(),
+            "returning nothing from a function with a result"
+        );
+        c_api::LLVMBuildRetVoid(self.handle());
     }
 
     pub fn branch(&self, target: Block<'c>) {
@@ -118,5 +133,34 @@ impl<'c> Builder<'c> {
             results.push(phi);
         }
         results
+    }
+}
+
+/// Variables are stack slots, which SROA later turns into SSA values. That repairs SSA form wherever a
+/// transformation gives a value several definitions.
+impl<'c> Builder<'c> {
+    /// A new variable, which holds `initial` from here on.
+    pub fn variable(&self, initial: Value<'c>) -> Value<'c> {
+        let variable = self.alloca(initial.ty());
+        self.assign(variable, initial);
+        variable
+    }
+
+    pub fn assign(&self, variable: Value<'c>, value: Value<'c>) {
+        self.store(value, variable, variable.alignment());
+    }
+
+    pub fn read(&self, variable: Value<'c>) -> Value<'c> {
+        self.load(variable.slot_type().expect("a variable is a stack slot"), variable, variable.alignment())
+    }
+}
+
+impl Function<'_> {
+    /// Replaces the body with `unreachable`. The function keeps its attributes and its metadata.
+    pub fn empty_body(self) {
+        let discarded = self.module().new_function("", self.value_type());
+        discarded.take_body(self, &Vec::from_iter(self.parameters().zip(discarded.parameters())));
+        discarded.symbol().erase();
+        Builder::in_new_body(self).unreachable();
     }
 }

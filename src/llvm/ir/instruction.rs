@@ -49,6 +49,24 @@ impl<'c> Value<'c> {
         assert!(unsafe { ocl_lower_atomic(self) }, "lowering a value that is no atomic operation");
     }
 
+    /// Whether this is an `atomicrmw` or a `cmpxchg`.
+    pub fn is_atomic_update(self) -> bool {
+        self.is(LLVMIsAAtomicRMWInst) || self.is(LLVMIsAAtomicCmpXchgInst)
+    }
+
+    /// Gives an `atomicrmw` or a `cmpxchg` the scope `singlethread`.
+    pub fn limit_to_single_thread(self) {
+        assert!(self.is_atomic_update());
+        // SAFETY: these kinds have a scope.
+        unsafe { LLVMSetAtomicSingleThread(self.0, 1) }
+    }
+
+    /// Whether this is an `atomicrmw` or a `cmpxchg` with that scope.
+    pub fn is_single_threaded(self) -> bool {
+        // SAFETY: these kinds have a scope.
+        self.is_atomic_update() && unsafe { LLVMIsAtomicSingleThread(self.0) } != 0
+    }
+
     fn has_alignment(self) -> bool {
         self.is(LLVMIsALoadInst) || self.is(LLVMIsAStoreInst) || self.is(LLVMIsAAllocaInst)
     }

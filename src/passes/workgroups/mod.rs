@@ -1,11 +1,52 @@
 //! `ocl-workgroups` turns each kernel into C functions that run whole work-groups on a CPU.
+//!
+//!     opt -passes='replace-opencl-builtin,ocl-workgroups<header=kernels.h>'
+//!
+//! ```c
+//! kernel void k(...) {         // becomes:  void k_workgroups(args, range, first, count, scratch) {
+//!   A;                         //             for each group {
+//!   barrier(...);              //               for each batch of work-items: A;
+//!   B;                         //               for each batch of work-items: B;
+//! }                            //           } }
+//! ```
+//!
+//! | Step | Modules |
+//! |---|---|
+//! | Inline each kernel's helpers, and lower its work-item functions and images | [`check`], [`flatten`] |
+//! | Move its memory to scratch | [`prepare`], [`local_memory`], [`private_memory`], [`scratch`] |
+//! | Cut it into regions between barriers | [`barriers`], [`regions`], [`live_values`] |
+//! | Put the work-items of a batch in SIMD lanes | [`divergence`], [`lanes`] |
+//! | Build the loops around the regions | [`interface`], [`launcher`] |
 
+mod address_casts;
+mod barriers;
+mod check;
+mod divergence;
+mod flatten;
 mod header;
+mod interface;
+mod kernel;
+mod lanes;
+mod launcher;
+mod layout;
+mod live_values;
+mod local_memory;
+mod prepare;
+mod private_memory;
+mod region_copy;
+mod regions;
+mod scratch;
+mod visibility;
 
 use std::path::PathBuf;
 
-use crate::device::kernels::kernels;
+use crate::builtins::{cpu, images};
+use crate::device::kernels::{SPIR_KERNELS, kernels};
+use crate::llvm::{Family, Function, ModuleExt, Symbol, remove_from_used_lists};
 use crate::pass_api::{OptionKind, Options, Pass, PassInfo, Result, Role, Run};
+use crate::repairs;
+use flatten::Flattener;
+use kernel::Kernel;
 
 pub const INFO: PassInfo = PassInfo {
     name: c"ocl-workgroups",
@@ -14,27 +55,92 @@ pub const INFO: PassInfo = PassInfo {
 };
 
 fn build(options: &Options) -> Result<Box<dyn Pass>> {
-    Ok(Box::new(WorkGroups {
-        header: options.paths("header").first().cloned(),
-        aux: options.texts("aux").to_vec(),
-    }))
+    let lanes = options.number("lanes");
+    if let Some(lanes) = lanes.filter(|&lanes| !lanes::is_supported(lanes.into())) {
+        return Err(
+            format!("option 'lanes' takes a power of two up to {}, not {lanes}", lanes::MAX_LANES).into()
+        );
+    }
+    let header = options.paths("header").first().cloned();
+    Ok(Box::new(WorkGroups { header, lanes, aux: options.texts("aux").to_vec() }))
 }
 
 struct WorkGroups {
     header: Option<PathBuf>,
+    lanes: Option<u32>,
     aux: Vec<String>,
 }
 
 impl Pass for WorkGroups {
     fn run(&self, run: &Run) -> Result<bool> {
-        let kernels = kernels(run.module);
-        if let Some(path) = &self.header {
-            header::write(run, path, &kernels)?;
+        let module = run.module;
+        let mut sources = kernels(module);
+        // C++ for OpenCL runs its global constructors in an internal kernel.
+        sources.retain(|kernel| !kernel.is_local());
+        if sources.is_empty() {
+            return Ok(false);
         }
-        Ok(false)
+        if run.target.family == Family::Cpu {
+            repairs::make_kernels_callable(module);
+        }
+        check::check_kernels(run, &sources)?;
+        let names = Vec::from_iter(sources.iter().map(|kernel| kernel.name()));
+        if let Some(path) = &self.header {
+            header::write(run, path, &sources)?;
+        }
+
+        run.analyses.forget(module);
+        let kernels = self.make_work_items(run, &sources)?;
+        let group_variables = local_memory::group_variables(module).into_iter().collect();
+        let mut entry_points = Vec::new();
+        for (kernel, name) in kernels.iter().zip(&names) {
+            let compiled = kernel::compile(run, kernel, &group_variables, self.lanes)?;
+            entry_points.push((compiled.scratch_size, format!("{name}_scratch_size")));
+            entry_points.push((compiled.workgroups, format!("{name}_workgroups")));
+        }
+
+        let mut roots = Vec::from_iter(entry_points.iter().map(|(function, _)| function.symbol()));
+        roots.extend(exported_symbols(run));
+        visibility::keep_only(module, &roots);
+        for (function, name) in entry_points {
+            visibility::publish(function, &name)?;
+        }
+        Ok(true)
     }
 
     fn role(&self) -> Role {
         Role { is_middle: true, exports: self.aux.clone(), ..Role::default() }
     }
+}
+
+impl WorkGroups {
+    /// Afterwards, only the work-item functions need a work-item, and the kernels are empty.
+    fn make_work_items<'c>(&self, run: &Run<'_, 'c>, sources: &[Function<'c>]) -> Result<Vec<Kernel<'c>>> {
+        let module = run.module;
+        let flattener = Flattener::new(module);
+        let mut kernels = Vec::new();
+        for &source in sources {
+            let for_lanes = self.lanes.map_or(!source.has_flag("optnone"), |lanes| lanes > 1);
+            let work_item = flattener.flatten(run, source, for_lanes)?;
+            run.analyses.run_passes(work_item, "sroa");
+            kernels.push(Kernel { source, work_item });
+        }
+
+        let work_items = Vec::from_iter(kernels.iter().map(|kernel| kernel.work_item));
+        module.set_named_metadata(SPIR_KERNELS, &[]);
+        remove_from_used_lists(module, &local_memory::group_variables(module));
+        flattener.discard_originals(run, &work_items, &exported_symbols(run))?;
+        images::lower(run)?;
+        cpu::supply(run)?;
+        for kernel in &kernels {
+            check::check_lowered(kernel.work_item, &kernel.source.name())?;
+            // The lowerings may have made slots, to undo the ABI's coercions.
+            run.analyses.run_passes(kernel.work_item, "sroa");
+        }
+        Ok(kernels)
+    }
+}
+
+fn exported_symbols<'c>(run: &Run<'_, 'c>) -> Vec<Symbol<'c>> {
+    run.plan.exports.iter().filter_map(|name| run.module.symbol(name)).collect()
 }

@@ -5,7 +5,7 @@
 
 use inkwell::AtomicOrdering::SequentiallyConsistent;
 
-use super::{AXES, Device, end_of_lower_half, intrinsic, uint};
+use super::device::{AXES, Device, end_of_lower_half, intrinsic, uint};
 use crate::builtins::atomics::{Scope, fence};
 use crate::builtins::site::Site;
 use crate::emit::expr::Expr;

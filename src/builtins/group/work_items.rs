@@ -1,6 +1,7 @@
 //! The work-item functions, those of sub-groups, and the barriers.
 
-use super::{Device, device, library_may_define};
+use super::device::{Device, library_may_define, linear};
+use super::targets::device;
 use crate::builtins::atomics::Scope;
 use crate::builtins::overload::{number, numbers, returns};
 use crate::builtins::site::Site;
@@ -14,34 +15,44 @@ pub const QUERIES: &[Builtin] = &Builtin::all_unless(
     library_may_define,
     [
         Builtin::new("get_work_dim", count, |x| device(x).dimensions()),
-        Builtin::opaque("get_global_size", of_axis, |x| by_axis(x, 1, |it, axis| it.global_size(axis))),
-        Builtin::opaque("get_global_offset", of_axis, |x| by_axis(x, 0, |it, axis| it.global_offset(axis))),
-        Builtin::opaque("get_global_id", of_axis, |x| {
-            by_axis(x, 0, |it, axis| id_without_offset(it, axis) + it.global_offset(axis))
+        Builtin::opaque("get_global_size", of_axis, |x| {
+            by_axis(x, 1, |device, axis| device.global_size(axis))
         }),
-        Builtin::opaque("get_local_size", of_axis, |x| by_axis(x, 1, |it, axis| it.local_size(axis))),
+        Builtin::opaque("get_global_offset", of_axis, |x| {
+            by_axis(x, 0, |device, axis| device.global_offset(axis))
+        }),
+        Builtin::opaque("get_global_id", of_axis, |x| by_axis(x, 0, |device, axis| device.global_id(axis))),
+        Builtin::opaque("get_local_size", of_axis, |x| by_axis(x, 1, |device, axis| device.local_size(axis))),
         Builtin::opaque("get_enqueued_local_size", of_axis, |x| {
-            by_axis(x, 1, |it, axis| it.enqueued_local_size(axis))
+            by_axis(x, 1, |device, axis| device.enqueued_local_size(axis))
         }),
-        Builtin::opaque("get_local_id", of_axis, |x| by_axis(x, 0, |it, axis| it.local_id(axis))),
-        Builtin::opaque("get_num_groups", of_axis, |x| by_axis(x, 1, |it, axis| it.group_count(axis))),
-        Builtin::opaque("get_group_id", of_axis, |x| by_axis(x, 0, |it, axis| it.group_id(axis))),
-        Builtin::opaque("get_local_linear_id", size, |x| as_size(x, local_linear_id(&*device(x)))),
+        Builtin::opaque("get_local_id", of_axis, |x| by_axis(x, 0, |device, axis| device.local_id(axis))),
+        Builtin::opaque("get_num_groups", of_axis, |x| {
+            by_axis(x, 1, |device, axis| device.group_count(axis))
+        }),
+        Builtin::opaque("get_group_id", of_axis, |x| by_axis(x, 0, |device, axis| device.group_id(axis))),
+        Builtin::opaque("get_local_linear_id", size, |x| as_size(x, device(x).local_linear_id())),
         Builtin::opaque("get_global_linear_id", size, |x| {
-            let it = device(x);
-            as_size(x, linear(|axis| id_without_offset(&*it, axis), |axis| it.global_size(axis)))
+            let device = device(x);
+            as_size(
+                x,
+                linear(
+                    |axis| device.global_id(axis) - device.global_offset(axis),
+                    |axis| device.global_size(axis),
+                ),
+            )
         }),
         Builtin::new("get_sub_group_id", count, |x| SubGroup::of(&*device(x)).id),
         Builtin::new("get_sub_group_local_id", count, |x| SubGroup::of(&*device(x)).lane),
         Builtin::new("get_sub_group_size", count, |x| SubGroup::of(&*device(x)).size),
         Builtin::new("get_num_sub_groups", count, |x| SubGroup::of(&*device(x)).count),
         Builtin::new("get_max_sub_group_size", count, |x| {
-            let it = device(x);
-            volume(|axis| it.enqueued_local_size(axis)).min(it.lanes())
+            let device = device(x);
+            volume(|axis| device.enqueued_local_size(axis)).min(device.lanes())
         }),
         Builtin::new("get_enqueued_num_sub_groups", count, |x| {
-            let it = device(x);
-            divide_up(volume(|axis| it.enqueued_local_size(axis)), it.lanes())
+            let device = device(x);
+            divide_up(volume(|axis| device.enqueued_local_size(axis)), device.lanes())
         }),
     ],
 );
@@ -53,8 +64,8 @@ pub const BARRIERS: &[Builtin] = &Builtin::all_unless(
             device(x).barrier(fence_scope(x, Scope::WorkGroup))
         }),
         Builtin::effect("sub_group_barrier", barrier, |x| {
-            let it = device(x);
-            it.sub_group_barrier(fence_scope(x, Scope::SubGroup), SubGroup::of(&*it).size)
+            let device = device(x);
+            device.sub_group_barrier(fence_scope(x, Scope::SubGroup), SubGroup::of(&*device).size)
         }),
     ],
 );
@@ -86,39 +97,24 @@ fn barrier(signature: &Signature) -> Option<SourceType> {
 }
 
 /// None if the flags are known to name no memory.
-fn fence_scope(x: Site, default: Scope) -> Option<Scope> {
-    let scope = if x.arguments.len() > 1 { Scope::argument(x, 1).max(default) } else { default };
-    (x.value(0).as_const_int() != Some(0)).then_some(scope)
+fn fence_scope(site: Site, default: Scope) -> Option<Scope> {
+    let scope = if site.arguments.len() > 1 { Scope::argument(site, 1).max(default) } else { default };
+    (site.value(0).as_const_int() != Some(0)).then_some(scope)
 }
 
-fn as_size<'a>(x: Site<'a>, number: Expr<'a>) -> Value<'a> {
-    x.builder.resize(number.value, x.builder.int_type(x.platform.target.pointer_bits()), false)
+fn as_size<'a>(site: Site<'a>, number: Expr<'a>) -> Value<'a> {
+    site.builder.resize(number.value, site.builder.int_type(site.platform.target.pointer_bits()), false)
 }
 
 /// What `ask` says of the axis that is the call's argument, or `beyond` if there is no such axis.
-fn by_axis<'a>(x: Site<'a>, beyond: u32, ask: fn(&dyn Device<'a>, u32) -> Expr<'a>) -> Value<'a> {
-    let (device, wanted) = (device(x), x.value(0).as_const_int());
-    let mut answer = x.constant(ULong.with_lanes(1), beyond);
+fn by_axis<'a>(site: Site<'a>, beyond: u32, ask: fn(&dyn Device<'a>, u32) -> Expr<'a>) -> Value<'a> {
+    let (device, wanted) = (device(site), site.value(0).as_const_int());
+    let mut answer = site.constant(ULong.with_lanes(1), beyond);
     for axis in (0..3).filter(|&axis| wanted.is_none_or(|wanted| wanted == u64::from(axis))) {
         let along_axis = ask(&*device, axis).convert(ULong);
-        answer = if wanted.is_some() { along_axis } else { x[0].eq(axis).select(along_axis, answer) };
+        answer = if wanted.is_some() { along_axis } else { site[0].eq(axis).select(along_axis, answer) };
     }
-    as_size(x, answer)
-}
-
-fn id_without_offset<'a>(device: &dyn Device<'a>, axis: u32) -> Expr<'a> {
-    let first_of_group =
-        device.group_id(axis).convert(ULong) * device.enqueued_local_size(axis).convert(ULong);
-    first_of_group + device.local_id(axis).convert(ULong)
-}
-
-/// The number of a point in a box, with x fastest.
-pub fn linear<'a>(id: impl Fn(u32) -> Expr<'a>, size: impl Fn(u32) -> Expr<'a>) -> Expr<'a> {
-    (id(2) * size(1) + id(1)) * size(0) + id(0)
-}
-
-pub fn local_linear_id<'a>(device: &dyn Device<'a>) -> Expr<'a> {
-    linear(|axis| device.local_id(axis), |axis| device.local_size(axis))
+    as_size(site, answer)
 }
 
 fn volume<'a>(size: impl Fn(u32) -> Expr<'a>) -> Expr<'a> {
@@ -143,7 +139,7 @@ pub struct SubGroup<'a> {
 impl<'a> SubGroup<'a> {
     pub fn of(device: &dyn Device<'a>) -> Self {
         let (item, items, lanes) =
-            (local_linear_id(device), volume(|axis| device.local_size(axis)), device.lanes());
+            (device.local_linear_id(), volume(|axis| device.local_size(axis)), device.lanes());
         let id = item / lanes;
         Self {
             id,

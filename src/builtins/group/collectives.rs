@@ -1,16 +1,21 @@
 //! The collective functions of work-groups and sub-groups.
 //!
 //! A sub-group scans by Sklansky's method: blocks of 2, 4, 8 and more lanes each pass the total of their lower
-//! half to their upper half. A work-group scans each sub-group, and then combines their totals in local memory.
+//! half to their upper half. On a GPU, a work-group scans each sub-group, and then combines their totals in
+//! local memory. On a CPU its work-items run in order, so each adds its value to a running total.
 
-use super::work_items::{SubGroup, linear, local_linear_id};
-use super::{Device, device, library_may_define};
+use inkwell::AtomicOrdering::Monotonic;
+use inkwell::AtomicRMWBinOp;
+
+use super::device::{Device, library_may_define, linear};
+use super::targets::device;
+use super::work_items::SubGroup;
 use crate::builtins::atomics::Scope;
 use crate::builtins::overload::{is_size, number, numbers, returns};
 use crate::builtins::site::Site;
 use crate::builtins::table::Builtin;
 use crate::emit::expr::Expr;
-use crate::llvm::{ModuleExt, Value};
+use crate::llvm::{Family, ModuleExt, Synchronization, Value};
 use crate::signature::Scalar::{Int, UInt, ULong};
 use crate::signature::{Signature, SourceType};
 
@@ -108,23 +113,49 @@ struct Scan<'a> {
     total: Expr<'a>,
 }
 
-fn vote(x: Site, operation: Operation) -> Expr {
-    scan(x, operation, x[0].ne(0).convert(Int)).total
+fn vote(site: Site, operation: Operation) -> Expr {
+    scan(site, operation, site[0].ne(0).convert(Int)).total
 }
 
-fn scan_operand(x: Site) -> Scan {
-    scan(x, Operation::of(x.name()).expect("the row accepted the name"), x[0])
+fn scan_operand(site: Site) -> Scan {
+    scan(site, Operation::of(site.name()).expect("the row accepted the name"), site[0])
 }
 
-fn scan<'a>(x: Site<'a>, operation: Operation, value: Expr<'a>) -> Scan<'a> {
-    let device = device(x);
+fn scan<'a>(site: Site<'a>, operation: Operation, value: Expr<'a>) -> Scan<'a> {
+    let device = device(site);
+    let is_sub_group = site.name().starts_with("sub_group");
+    if !is_sub_group && site.family() == Family::Cpu {
+        return scan_in_order(site, &*device, operation, value);
+    }
     let sub_group = SubGroup::of(&*device);
     let within = scan_sub_group(&*device, &sub_group, operation, value);
-    if x.name().starts_with("sub_group") {
-        within
-    } else {
-        join_sub_groups(x, &*device, &sub_group, operation, within)
-    }
+    if is_sub_group { within } else { join_sub_groups(site, &*device, &sub_group, operation, within) }
+}
+
+/// The update is atomic so that work-items in SIMD lanes make it one after another.
+fn scan_in_order<'a>(
+    site: Site<'a>,
+    device: &dyn Device<'a>,
+    operation: Operation,
+    value: Expr<'a>,
+) -> Scan<'a> {
+    use AtomicRMWBinOp::*;
+    let update = match operation {
+        Operation::Add => value.by_kind(FAdd, Add, Add),
+        Operation::Min => value.by_kind(FMin, Min, UMin),
+        Operation::Max => value.by_kind(FMax, Max, UMax),
+    };
+    let zero = site.constant(UInt.with_lanes(1), 0);
+    let running_total = slot(site, zero);
+    site.builder.store(operation.identity(value).value, running_total, 8);
+    device.barrier(Some(Scope::WorkGroup));
+    let relaxed = Synchronization { ordering: Monotonic, scope: "" };
+    let exclusive = value.with(site.builder.atomic_update(update, running_total, value.value, relaxed));
+    device.barrier(Some(Scope::WorkGroup));
+    let total = load_total(site, zero, value);
+    // The next collective must not write before all have read.
+    device.barrier(Some(Scope::WorkGroup));
+    Scan { exclusive, inclusive: operation.apply(exclusive, value), total }
 }
 
 fn scan_sub_group<'a>(
@@ -146,49 +177,50 @@ fn scan_sub_group<'a>(
 }
 
 fn join_sub_groups<'a>(
-    x: Site<'a>,
+    site: Site<'a>,
     device: &dyn Device<'a>,
     sub_group: &SubGroup<'a>,
     operation: Operation,
     within: Scan<'a>,
 ) -> Scan<'a> {
     let identity = operation.identity(within.total);
-    let (before, total) = exchange(x, device, sub_group.lane.eq(0), sub_group.id, within.total, || {
+    let (before, total) = exchange(site, device, sub_group.lane.eq(0), sub_group.id, within.total, || {
         // Every work-item adds up all the totals in the same order, and so gets the same bits.
         let last =
-            x.builder.do_while(&[sub_group.id.like(0).value, identity.value, identity.value], |current| {
+            site.builder.do_while(&[sub_group.id.like(0).value, identity.value, identity.value], |current| {
                 let (index, before, total) =
                     (sub_group.id.with(current[0]), identity.with(current[1]), identity.with(current[2]));
                 let before = index.eq(sub_group.id).select(total, before);
-                let total = operation.apply(total, load_total(x, index, identity));
+                let total = operation.apply(total, load_total(site, index, identity));
                 let next = index + 1;
                 (vec![next.value, before.value, total.value], next.lt(sub_group.count).value)
             });
-        x.builder.keep_last_loop_small();
+        site.builder.keep_last_loop_small();
         (identity.with(last[1]), identity.with(last[2]))
     });
-    let [exclusive, inclusive] = [within.exclusive, within.inclusive].map(|it| operation.apply(before, it));
+    let [exclusive, inclusive] =
+        [within.exclusive, within.inclusive].map(|partial| operation.apply(before, partial));
     Scan { exclusive, inclusive, total }
 }
 
-fn work_group_broadcast(x: Site) -> Expr {
-    let (device, zero) = (device(x), x.constant(UInt.with_lanes(1), 0));
-    let id = |axis: u32| x.numbers().nth(1 + axis as usize).map_or(zero, |id| id.convert(UInt));
-    let is_source = local_linear_id(&*device).eq(linear(id, |axis| device.local_size(axis)));
-    exchange(x, &*device, is_source, zero, x[0], || load_total(x, zero, x[0]))
+fn work_group_broadcast(site: Site) -> Expr {
+    let (device, zero) = (device(site), site.constant(UInt.with_lanes(1), 0));
+    let id = |axis: u32| site.numbers().nth(1 + axis as usize).map_or(zero, |id| id.convert(UInt));
+    let is_source = device.local_linear_id().eq(linear(id, |axis| device.local_size(axis)));
+    exchange(site, &*device, is_source, zero, site[0], || load_total(site, zero, site[0]))
 }
 
 /// The work-items for which `writes` holds put `value` in slot `index`, and then all of them `read`.
 fn exchange<'a, T>(
-    x: Site<'a>,
+    site: Site<'a>,
     device: &dyn Device<'a>,
     writes: Expr<'a>,
     index: Expr<'a>,
     value: Expr<'a>,
     read: impl FnOnce() -> T,
 ) -> T {
-    x.builder.if_then(writes.value, &[], || {
-        x.builder.store(value.value, slot(x, index), 8);
+    site.builder.if_then(writes.value, &[], || {
+        site.builder.store(value.value, slot(site, index), 8);
         Vec::new()
     });
     device.barrier(Some(Scope::WorkGroup));
@@ -198,20 +230,21 @@ fn exchange<'a, T>(
     result
 }
 
-fn slot<'a>(x: Site<'a>, index: Expr<'a>) -> Value<'a> {
-    let (module, ty) = (x.builder.module(), x.builder.int_type(64));
+fn slot<'a>(site: Site<'a>, index: Expr<'a>) -> Value<'a> {
+    let (module, ty) = (site.builder.module(), site.builder.int_type(64));
+    let space = if site.family() == Family::Cpu { 0 } else { LOCAL_SPACE };
     let totals = module
         .symbol(TOTALS)
-        .unwrap_or_else(|| module.new_variable(TOTALS, ty.array(MAX_SUB_GROUPS).undef(), LOCAL_SPACE, 8));
-    x.builder.element_address(ty, totals.value(), index.value)
+        .unwrap_or_else(|| module.new_variable(TOTALS, ty.array(MAX_SUB_GROUPS).undef(), space, 8));
+    site.builder.element_address(ty, totals.value(), index.value)
 }
 
-fn load_total<'a>(x: Site<'a>, index: Expr<'a>, model: Expr<'a>) -> Expr<'a> {
-    model.with(x.builder.load(model.value.ty(), slot(x, index), 8))
+fn load_total<'a>(site: Site<'a>, index: Expr<'a>, model: Expr<'a>) -> Expr<'a> {
+    model.with(site.builder.load(model.value.ty(), slot(site, index), 8))
 }
 
 /// Applies `read` to each 32 bits of `value`, which is what the hardware moves between lanes.
-fn by_words<'a>(value: Expr<'a>, read: impl Fn(Expr<'a>) -> Expr<'a>) -> Expr<'a> {
+pub fn by_words<'a>(value: Expr<'a>, read: impl Fn(Expr<'a>) -> Expr<'a>) -> Expr<'a> {
     Expr::gather(value.lanes().map(|element| {
         let bits = element.as_unsigned();
         let mut moved = read(bits.convert(UInt)).convert(bits.ty.scalar);

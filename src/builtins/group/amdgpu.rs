@@ -3,7 +3,7 @@
 
 use inkwell::AtomicOrdering::{Acquire, Release};
 
-use super::{AXES, Device, end_of_lower_half, intrinsic, uint};
+use super::device::{AXES, Device, end_of_lower_half, intrinsic, uint};
 use crate::builtins::atomics::{Scope, fence};
 use crate::builtins::site::Site;
 use crate::device::amdgpu::Launch;

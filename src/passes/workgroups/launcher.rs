@@ -1,0 +1,238 @@
+//! The body of `NAME_workgroups`: the loops around a kernel's regions.
+//!
+//! ```text
+//! for each group:
+//!     next = 0
+//!     while next != FINISHED:
+//!         region = next; next = FINISHED
+//!         for each row of the group, and each batch in the row:
+//!             region(...)                 // a work-item that comes to a barrier sets `next`
+//! ```
+
+use std::collections::HashMap;
+
+use inkwell::IntPredicate::ULT;
+
+use super::interface::Arguments;
+use super::region_copy::FINISHED;
+use crate::device::work_item::Geometry;
+use crate::emit::expr::Expr;
+use crate::llvm::{Block, Call, Function, Value};
+use crate::signature::Scalar::UInt;
+
+/// Merged groups are at most this wide together, so that a position in them fits 32 bits.
+const MAX_MERGED_WIDTH: u64 = 1 << 20;
+
+/// What the launcher passes for one of a region's parameters.
+#[derive(Clone, Copy)]
+pub enum Source<'c> {
+    Geometry(Geometry),
+    /// The number of the region that is running.
+    CurrentRegion,
+    /// What this variable held when the region began, before any work-item changed it.
+    Variable(Value<'c>),
+    /// A value of the launcher's own.
+    Value(Value<'c>),
+}
+
+pub struct Stage<'c> {
+    pub function: Function<'c>,
+    pub sources: Vec<Source<'c>>,
+    pub successors: Vec<u32>,
+    /// It runs a whole batch, and its last parameter is the mask of the lanes that hold a work-item.
+    pub is_widened: bool,
+}
+
+/// Which work-items follow each other in a row.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Rows {
+    /// Those of one group with the same y and z.
+    OfGroup,
+    /// Those of neighbouring groups too, for a kernel that cannot tell where its group ends in x.
+    AcrossGroups,
+    /// All of a group, as sub-groups need. The work-item function finds its ids from its linear id.
+    WholeGroup,
+}
+
+pub struct Launcher<'a> {
+    pub arguments: Arguments<'a>,
+    pub rows: Rows,
+    pub lanes: u32,
+    /// The variable in which work-items leave the number of the next region.
+    pub next_region: Value<'a>,
+    pub first_batch: Value<'a>,
+    /// From one batch's memory to the next.
+    pub batch_stride: u64,
+    /// The values of [`Geometry`] that are known so far.
+    pub geometry: HashMap<Geometry, Value<'a>>,
+    /// The calls of the regions.
+    pub calls: Vec<Call<'a>>,
+}
+
+impl<'a> Launcher<'a> {
+    /// Runs groups `first..first + count`, where `count` is not 0. `stages` has one element for each region, or a
+    /// single one that is all regions merged. The builder stands at the end of a block, before and after.
+    pub fn run_groups(&mut self, stages: &[Stage<'a>], first: Expr<'a>, count: Expr<'a>) {
+        let (arguments, builder) = (self.arguments, self.arguments.builder);
+        let (offset, global_size) = (arguments.global_offset(), arguments.global_size());
+        let local_size = arguments.local_size();
+        let group_count = [0, 1, 2].map(|axis| ((global_size[axis] - 1) / local_size[axis] + 1).max(1));
+        self.geometry.insert(Geometry::Dimensions, arguments.dimensions());
+        self.set_axes(Geometry::GlobalOffset, offset);
+        self.set_axes(Geometry::GlobalSize, global_size);
+        self.set_axes(Geometry::GroupCount, group_count);
+        self.set_axes(Geometry::EnqueuedLocalSize, local_size.map(|size| size.convert(UInt)));
+        let most_merged = (arguments.constant(MAX_MERGED_WIDTH) / local_size[0]).max(1);
+
+        let row_of_groups = first / group_count[0];
+        let plane = row_of_groups / group_count[1];
+        let start = [first - row_of_groups * group_count[0], row_of_groups - plane * group_count[1], plane];
+        let position = start.map(|id| builder.variable(id.value));
+        let remaining = builder.variable(count.value);
+        let [group_start, group_end, exit] = [(); 3].map(|()| builder.function().append_block());
+        builder.branch(group_start);
+
+        builder.move_to_end_of(group_start);
+        let group = position.map(|variable| arguments.size(builder.read(variable)));
+        let left = arguments.size(builder.read(remaining));
+        let merged = match self.rows {
+            Rows::AcrossGroups => left.min(group_count[0] - group[0]).min(most_merged),
+            Rows::OfGroup | Rows::WholeGroup => arguments.constant(1),
+        };
+        let extent = [local_size[0] * merged, local_size[1], local_size[2]];
+        let corner = [0, 1, 2].map(|axis| group[axis] * local_size[axis]);
+        let size = [0, 1, 2].map(|axis| extent[axis].min(global_size[axis] - corner[axis]).convert(UInt));
+        self.set_axes(Geometry::GroupId, group);
+        self.set_axes(Geometry::LocalSize, size);
+        self.run_regions(stages, [0, 1, 2].map(|axis| corner[axis] + offset[axis]), size, group_end);
+
+        builder.move_to_end_of(group_end);
+        let (x, ends_row) = step(group[0], merged, group_count[0]);
+        let (y, ends_plane) = step(group[1], ends_row, group_count[1]);
+        for (variable, id) in position.into_iter().zip([x, y, group[2] + ends_plane]) {
+            builder.assign(variable, id.value);
+        }
+        builder.assign(remaining, (left - merged).value);
+        builder.branch_if(left.ne(merged).value, group_start, exit);
+        builder.move_to_end_of(exit);
+    }
+
+    fn set_axes(&mut self, geometry: fn(u32) -> Geometry, values: [Expr<'a>; 3]) {
+        self.geometry.extend((0..3).map(geometry).zip(values.map(|expr| expr.value)));
+    }
+
+    fn run_regions(
+        &mut self,
+        stages: &[Stage<'a>],
+        corner: [Expr<'a>; 3],
+        size: [Expr<'a>; 3],
+        done: Block<'a>,
+    ) {
+        let builder = self.arguments.builder;
+        let blocks = Vec::from_iter(stages.iter().map(|_| builder.function().append_block()));
+        builder.assign(self.next_region, builder.i32(0));
+        builder.branch(blocks[0]);
+        for (number, stage) in (0..).zip(stages) {
+            builder.move_to_end_of(blocks[number as usize]);
+            let is_merged = stages.len() == 1 && !stage.successors.is_empty();
+            let current = if is_merged { builder.read(self.next_region) } else { builder.i32(number) };
+            builder.assign(self.next_region, builder.i32(FINISHED));
+            let mut sources = stage.sources.clone();
+            for source in &mut sources {
+                match *source {
+                    Source::CurrentRegion => *source = Source::Value(current),
+                    Source::Variable(variable) => *source = Source::Value(builder.read(variable)),
+                    Source::Geometry(_) | Source::Value(_) => {}
+                }
+            }
+            self.run_rows(stage, &sources, corner, size);
+
+            let next = builder.read(self.next_region);
+            if is_merged {
+                builder.switch(next, blocks[0], &[(FINISHED, done)]);
+            } else {
+                let cases = stage.successors.iter().map(|&successor| (successor, blocks[successor as usize]));
+                builder.switch(next, done, &Vec::from_iter(cases));
+            }
+        }
+    }
+
+    /// `corner` is the global id of the group's first work-item.
+    fn run_rows(
+        &mut self,
+        stage: &Stage<'a>,
+        sources: &[Source<'a>],
+        corner: [Expr<'a>; 3],
+        size: [Expr<'a>; 3],
+    ) {
+        let (arguments, builder) = (self.arguments, self.arguments.builder);
+        let (zero, one) = (size[0].like(0), size[0].like(1));
+        let [width, height, depth] =
+            if self.rows == Rows::WholeGroup { [size[0] * size[1] * size[2], one, one] } else { size };
+        let to_size = |number: Expr<'a>| number.convert(corner[0].ty.scalar);
+        let batches_in_row = (width + (self.lanes - 1)) / self.lanes;
+        let iterations = if stage.is_widened { batches_in_row } else { width };
+
+        builder.do_while(&[zero.value; 3], |current| {
+            let [row, y, z] = [0, 1, 2].map(|index| zero.with(current[index]));
+            builder.do_while(&[zero.value], |current| {
+                let iteration = zero.with(current[0]);
+                // A product shows LLVM that a batch's first x has zeros in its low bits.
+                let x = if stage.is_widened { iteration * self.lanes } else { iteration };
+                let batch = if stage.is_widened { iteration } else { x / self.lanes };
+                let batch_offset =
+                    to_size(row * batches_in_row + batch) * arguments.constant(self.batch_stride);
+                let local_id = [x, y, z];
+                self.set_axes(Geometry::LocalId, local_id);
+                self.set_axes(
+                    Geometry::GlobalId,
+                    [0, 1, 2].map(|axis| corner[axis] + to_size(local_id[axis])),
+                );
+                self.geometry.extend([
+                    (Geometry::LocalLinearId, (row * width + x).value),
+                    (Geometry::Lane, (x & (self.lanes - 1)).value),
+                    (Geometry::BatchMemory, builder.offset_address(self.first_batch, batch_offset.value)),
+                ]);
+                self.call_region(stage, sources, width - x);
+                (vec![(iteration + 1).value], (iteration + 1).lt(iterations).value)
+            });
+            builder.keep_last_loop_small();
+            let (y, ends_plane) = step(y, one, height);
+            (vec![(row + 1).value, y.value, (z + ends_plane).value], (row + 1).lt(height * depth).value)
+        });
+        builder.keep_last_loop_small();
+    }
+
+    fn call_region(&mut self, stage: &Stage<'a>, sources: &[Source<'a>], rest_of_row: Expr<'a>) {
+        let builder = self.arguments.builder;
+        let mut values = Vec::new();
+        for source in sources {
+            values.push(match source {
+                Source::Geometry(geometry) => self.geometry[geometry],
+                Source::Value(value) => *value,
+                Source::CurrentRegion | Source::Variable(_) => {
+                    unreachable!("those are read before the loops")
+                }
+            });
+        }
+        if stage.is_widened {
+            // Bytes make the comparison one instruction, however wide the batch is.
+            let (byte, active) = (builder.int_type(8), rest_of_row.min(self.lanes));
+            let lanes =
+                Value::const_vector(&Vec::from_iter((0..self.lanes).map(|lane| byte.const_int(lane.into()))));
+            values.push(builder.icmp(
+                ULT,
+                lanes,
+                builder.splat(builder.resize(active.value, byte, false), self.lanes),
+            ));
+        }
+        self.calls.push(builder.call(stage.function, &values));
+    }
+}
+
+/// Adds `amount` to a counter that starts again at `limit`. The second result is 1 if it did, and 0 if not.
+fn step<'a>(counter: Expr<'a>, amount: Expr<'a>, limit: Expr<'a>) -> (Expr<'a>, Expr<'a>) {
+    let sum = counter + amount;
+    let wraps = sum.eq(limit);
+    (wraps.select(counter.like(0), sum), wraps.convert(counter.ty.scalar))
+}

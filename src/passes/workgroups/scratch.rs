@@ -1,0 +1,139 @@
+//! The parts of scratch, whose sizes are known only at launch.
+//!
+//! ```text
+//! | padding to the greatest alignment | local variables | local arguments | one batch's memory | the next's | ...
+//! ```
+
+use std::collections::HashMap;
+
+use super::interface::{Arguments, Passing};
+use super::layout::{Layout, REDZONE, SCRATCH_ALIGNMENT, round_up};
+use crate::emit::expr::Expr;
+use crate::llvm::{Effects, Opcode, Type, Value};
+
+/// What is known of scratch when compiling.
+pub struct ScratchPlan {
+    pub variables: Layout,
+    /// Of any object in it.
+    pub alignment: u32,
+    /// Whether a gap follows each `local` argument and each part, for the sanitizer or for `to_local`.
+    pub has_gaps: bool,
+    pub lanes: u32,
+    /// Without barriers a batch is done before the next starts, and all share one batch's memory.
+    pub keeps_all_batches: bool,
+}
+
+/// Offsets from the aligned start. All sums saturate.
+pub struct LocalPart<'a> {
+    /// For each `local` argument, by its position among the kernel's parameters.
+    pub arguments: HashMap<usize, Expr<'a>>,
+    /// Where the gaps after those start.
+    gaps: Vec<Expr<'a>>,
+    /// The end of the last object.
+    pub end: Expr<'a>,
+    pub first_batch: Expr<'a>,
+}
+
+impl ScratchPlan {
+    pub fn local_part<'a>(&self, arguments: Arguments<'a>) -> LocalPart<'a> {
+        let gap = arguments.constant(if self.has_gaps { REDZONE.into() } else { 0 });
+        let mut end = arguments.constant(self.variables.size());
+        let mut next = arguments.constant(round_up(self.variables.size(), SCRATCH_ALIGNMENT));
+        let (mut offsets, mut gaps) = (HashMap::new(), Vec::new());
+        for (index, &passing) in arguments.interface.parameters.iter().enumerate() {
+            if passing == Passing::LocalSize {
+                offsets.insert(index, next);
+                end = add(next, arguments.size(arguments.load(index)));
+                gaps.push(end);
+                next = align(add(end, gap), SCRATCH_ALIGNMENT);
+            }
+        }
+        LocalPart { arguments: offsets, gaps, end, first_batch: align(add(next, gap), self.alignment) }
+    }
+
+    /// The most batches that are under way at once.
+    fn batches<'a>(&self, arguments: Arguments<'a>) -> Expr<'a> {
+        if !self.keeps_all_batches {
+            return arguments.constant(1);
+        }
+        let [width, height, depth] = arguments.local_size();
+        multiply(multiply((width - 1) / self.lanes + 1, height), depth)
+    }
+
+    /// The bytes from the aligned start to the end.
+    fn used_size<'a>(&self, arguments: Arguments<'a>, local: &LocalPart<'a>, batch: &Layout) -> Expr<'a> {
+        add(local.first_batch, multiply(self.batches(arguments), arguments.constant(batch.size())))
+    }
+
+    /// The result of `NAME_scratch_size`: `SIZE_MAX` if it overflows.
+    pub fn total_size<'a>(&self, arguments: Arguments<'a>, batch: &Layout) -> Expr<'a> {
+        let padding = arguments.constant((self.alignment - SCRATCH_ALIGNMENT).into());
+        add(self.used_size(arguments, &self.local_part(arguments), batch), padding)
+    }
+
+    pub fn aligned_start<'a>(&self, arguments: Arguments<'a>, scratch: Value<'a>) -> Value<'a> {
+        if self.alignment == SCRATCH_ALIGNMENT {
+            return scratch;
+        }
+        let size = arguments.constant(0).value.ty();
+        let address = arguments.size(arguments.builder.cast(Opcode::LLVMPtrToInt, scratch, size));
+        arguments.builder.offset_address(scratch, (-address & (self.alignment - 1)).value)
+    }
+
+    /// Tells AddressSanitizer that no access may touch the gaps and redzones.
+    pub fn poison<'a>(
+        &self,
+        arguments: Arguments<'a>,
+        start: Value<'a>,
+        local: &LocalPart<'a>,
+        batch: &Layout,
+    ) {
+        let redzone = arguments.constant(REDZONE.into());
+        let poison = |offset: Expr<'a>| call_sanitizer("__asan_poison_memory_region", start, offset, redzone);
+        self.variables.redzones.iter().for_each(|&offset| poison(arguments.constant(offset)));
+        local.gaps.iter().copied().for_each(poison);
+        let end = self.used_size(arguments, local, batch);
+        arguments.builder.do_while(&[local.first_batch.value], |current| {
+            let offset = arguments.size(current[0]);
+            batch.redzones.iter().for_each(|&redzone| poison(offset + arguments.constant(redzone)));
+            let next = offset + arguments.constant(batch.size());
+            (vec![next.value], next.lt(end).value)
+        });
+    }
+
+    /// Hands scratch back to the caller, who may use it for anything.
+    pub fn unpoison<'a>(
+        &self,
+        arguments: Arguments<'a>,
+        start: Value<'a>,
+        local: &LocalPart<'a>,
+        batch: &Layout,
+    ) {
+        let size = self.used_size(arguments, local, batch);
+        call_sanitizer("__asan_unpoison_memory_region", start, arguments.constant(0), size);
+    }
+}
+
+fn call_sanitizer<'a>(name: &str, start: Value<'a>, offset: Expr<'a>, size: Expr<'a>) {
+    let (builder, void) = (size.builder, Type::void(size.builder.context()));
+    let arguments = [builder.offset_address(start, offset.value), size.value];
+    builder.call_external(name, void, &arguments, |declaration| Effects::OPAQUE.give_to(declaration));
+}
+
+fn add<'a>(left: Expr<'a>, right: Expr<'a>) -> Expr<'a> {
+    left.intrinsic("llvm.uadd.sat", &[right])
+}
+
+fn multiply<'a>(left: Expr<'a>, right: Expr<'a>) -> Expr<'a> {
+    let builder = left.builder;
+    let pair = builder.intrinsic("llvm.umul.with.overflow", &[left.value.ty()], &[left.value, right.value]);
+    left.with(builder.select(
+        builder.extract_field(pair, 1),
+        left.like(-1).value,
+        builder.extract_field(pair, 0),
+    ))
+}
+
+fn align(size: Expr, alignment: u32) -> Expr {
+    add(size, -size & (alignment - 1))
+}
