@@ -109,11 +109,7 @@ impl<'c> Type<'c> {
 
     /// Unlike [`Self::is_float`], this counts `bfloat` and the types wider than `double`.
     pub(in crate::llvm) fn is_any_float(self) -> bool {
-        self.is_float()
-            || matches!(
-                self.element().kind(),
-                LLVMBFloatTypeKind | LLVMX86_FP80TypeKind | LLVMFP128TypeKind | LLVMPPC_FP128TypeKind
-            )
+        is_floating_point(self.element().kind())
     }
 
     pub(in crate::llvm) fn is_scalar_int(self) -> bool {
@@ -131,7 +127,8 @@ impl<'c> Type<'c> {
 
     /// Whether a vector can have lanes of this type.
     pub(in crate::llvm) fn is_valid_lane(self) -> bool {
-        self.is_scalar_int() || self.is_pointer() || (self.lanes().is_none() && self.is_any_float())
+        let kind = self.kind();
+        kind == LLVMIntegerTypeKind || kind == LLVMPointerTypeKind || is_floating_point(kind)
     }
 
     /// Whether a phi, a `select` or an aggregate can hold values of this type.
@@ -304,6 +301,19 @@ impl<'c> Type<'c> {
             None => lane,
         }
     }
+}
+
+fn is_floating_point(kind: LLVMTypeKind) -> bool {
+    matches!(
+        kind,
+        LLVMHalfTypeKind
+            | LLVMBFloatTypeKind
+            | LLVMFloatTypeKind
+            | LLVMDoubleTypeKind
+            | LLVMX86_FP80TypeKind
+            | LLVMFP128TypeKind
+            | LLVMPPC_FP128TypeKind
+    )
 }
 
 fn types_of<'c>(values: &[Value<'c>]) -> Vec<Type<'c>> {

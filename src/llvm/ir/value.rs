@@ -35,7 +35,8 @@ impl<'c> Value<'c> {
 
     pub fn const_vector(lanes: &[Self]) -> Self {
         let element = lanes.first().expect("a vector has lanes").ty();
-        for lane in lanes {
+        // Most vectors repeat one value, which needs only one check.
+        for &lane in lanes.chunk_by(Self::eq).map(|equal_lanes| &equal_lanes[0]) {
             let is_valid = lane.is_constant() && lane.ty() == element;
             assert_valid(is_valid, "lanes of a constant vector", &[element, lane.ty()]);
         }
