@@ -91,6 +91,11 @@ static void pass_buffers(void) {
   memset(same, 7, sizeof bodies);
   assert(buffers_launch(&one, out, a, b, c, d, "ab", &first, bodies, 4 * sizeof(int32_t)) == 0);
   EXPECT(1.5, 2, -3, 4, 'b', 6, 7, 9);
+#ifdef NAMED_FIELDS
+  pointees_Mixed mixed = {1, {{2, 3, 4, 5}}, 6};
+  assert(pointees_launch(&one, out, &mixed, NULL) == 0);
+  EXPECT(LAYOUT(pointees_Mixed), LAYOUT(pointees_Loose), 5);
+#endif
 }
 
 static void pass_images(void) {

@@ -21,6 +21,9 @@ typedef struct node {
 } Nest;
 typedef struct link { global struct link *next; uint value; bool flag; } Link;
 typedef struct {} Empty;
+// Debug info shows the alignment of neither.
+typedef struct { char first; float4 second __attribute__((packed)); long third; } Mixed;
+typedef struct __attribute__((packed)) { float4 only; } Loose;
 
 #define REPORT(...) double values[] = {__VA_ARGS__}; for (int i = 0; i < sizeof values / 8; i++) out[i] = values[i]
 #define LAYOUT(type) sizeof(type), __alignof(type)
@@ -47,6 +50,10 @@ kernel void buffers(global double *out, global const float *a, constant word *b,
   shared[3] = 9;
   barrier(CLK_LOCAL_MEM_FENCE);
   REPORT(a[1], b[1], c[1], d[1].x, e[1], f->next->value, g[1].tag, shared[3]);
+}
+
+kernel void pointees(global double *out, global Mixed *mixed, global Loose *loose) {
+  REPORT(LAYOUT(Mixed), LAYOUT(Loose), mixed->second.w);
 }
 
 kernel void images(read_only image2d_t a, write_only image1d_t b, sampler_t c, filter d) {}

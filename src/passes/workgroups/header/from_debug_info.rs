@@ -45,9 +45,9 @@ impl<'c> DebugTypes<'c> {
     }
 
     /// What `pointer` points to.
-    pub fn pointee(&mut self, pointer: DebugType<'c>) -> Option<CType> {
+    pub fn pointee(&mut self, pointer: DebugType<'c>, alignment: Option<u64>) -> Option<CType> {
         let (pointer, _) = unwrap(pointer).filter(|(ty, _)| ty.kind() == DebugKind::Pointer)?;
-        self.convert_base(pointer)
+        self.convert(pointer.base()?, alignment)
     }
 
     fn convert_base(&mut self, ty: DebugType<'c>) -> Option<CType> {

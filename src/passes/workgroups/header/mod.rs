@@ -47,7 +47,12 @@ pub fn write<'c>(run: &Run<'_, 'c>, path: &Path, kernels: &[Function<'c>]) -> Re
 #ifdef __cplusplus
 extern "C" {{
 #endif
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wpacked-not-aligned" /* Structs are packed because the kernel's are. */
+#endif
 {declarations}
+#pragma GCC diagnostic pop
 #ifdef __cplusplus
 }}
 #endif

@@ -40,6 +40,8 @@ struct Description<'c> {
     kernel: Function<'c>,
     index: u32,
     value: Value<'c>,
+    /// That of a struct, or of a buffer's elements.
+    alignment: Option<u64>,
     is_local: bool,
     access: String,
     spelled_type: String,
@@ -67,6 +69,7 @@ impl<'a, 'c> Reader<'a, 'c> {
                 kernel,
                 index,
                 value,
+                alignment: kernel.parameter_alignment(index).map(u64::from),
                 is_local: spaces.get(index as usize).and_then(|space| space.as_int()) == Some(LOCAL),
                 access: text(&accesses),
                 spelled_type: text(&types),
@@ -103,7 +106,11 @@ impl<'a, 'c> Reader<'a, 'c> {
         let debug_type = parameter.kernel.debug_parameter_type(parameter.index);
         let numeric = parameter.base_type.strip_suffix('*').and_then(parse_numeric);
         // Of the other types only records count, so that debug info never changes the launcher's type.
-        let record = || self.debug_types.pointee(debug_type?).filter(|pointee| pointee.as_record().is_some());
+        let record = || {
+            self.debug_types
+                .pointee(debug_type?, parameter.alignment)
+                .filter(|pointee| pointee.as_record().is_some())
+        };
         Kind::Buffer {
             qualifiers: qualifiers.map(|word| format!("{word} ")).collect(),
             element: numeric.or_else(record),
@@ -112,7 +119,7 @@ impl<'a, 'c> Reader<'a, 'c> {
 
     fn value_type(&mut self, parameter: &Description<'c>) -> CType {
         let ty = parameter.kernel.byval_type(parameter.index).unwrap_or(parameter.value.ty());
-        let alignment = parameter.kernel.parameter_alignment(parameter.index).map(u64::from);
+        let alignment = parameter.alignment;
         let from_ir = self.ir_types.convert(ty, alignment);
         let debug_type = parameter.kernel.debug_parameter_type(parameter.index);
         let described =
