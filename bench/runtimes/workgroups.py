@@ -49,7 +49,19 @@ class Workgroups:
         code, library = self.folder / "kernels.o", self.folder / f"kernels{self.builds}.so"
         start = time.perf_counter()
         subprocess.run(
-            [*self.clang, "-w", "-cl-std=CL1.2", *flags, "-fPIC", "-c", source, "-o", code], check=True
+            [
+                *self.clang,
+                "-w",
+                "-fno-crash-diagnostics",
+                "-cl-std=CL1.2",
+                *flags,
+                "-fPIC",
+                "-c",
+                source,
+                "-o",
+                code,
+            ],
+            check=True,
         )
         seconds = time.perf_counter() - start
 

@@ -22,7 +22,8 @@ static size_t round_up(size_t size, size_t unit) { return (size + unit - 1) / un
 void *map_fenced(size_t size, bool is_at_end) {
   size_t page = getpagesize(), mapped = round_up(size, page);
   char *fence = mmap(NULL, mapped + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-  if (fence == MAP_FAILED || mprotect(fence + page, mapped, PROT_READ | PROT_WRITE)) {
+  // QEMU refuses to protect no bytes.
+  if (fence == MAP_FAILED || (mapped && mprotect(fence + page, mapped, PROT_READ | PROT_WRITE))) {
     perror("cannot map memory");
     abort();
   }

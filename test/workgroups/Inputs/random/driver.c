@@ -146,6 +146,8 @@ int main(int argc, char **argv) {
     return 1;
   }
   setvbuf(stdout, NULL, _IOLBF, 0);
+  // What a crash prints belongs with the report of it.
+  dup2(STDOUT_FILENO, STDERR_FILENO);
   bool *has_reference = mmap(NULL, 1, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
   // A process for each launch, because a kernel can crash.
   for (Launch next; read_launch(&next);) {

@@ -88,8 +88,13 @@ def failures(kernels, *setting):
             [pair for kernel in kernels for pair in failures([kernel], *setting)] if len(kernels) > 1 else []
         )
         return alone or [(kernels[0], f"in a file of {len(kernels)}, {failure}")]
-    by_name = {line.split()[0]: line for line in lines}
-    return [(kernel, by_name[kernel.name]) for kernel in kernels if kernel.name in by_name]
+    # A kernel's line comes after whatever its crash printed.
+    found, said = {}, []
+    for line in lines:
+        said.append(line)
+        if kernel := next((each for each in kernels if line.startswith(f"{each.name} ")), None):
+            found[kernel], said = "\n  ".join(said), []
+    return list(found.items())
 
 
 def parse_options():
