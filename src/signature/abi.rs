@@ -6,7 +6,7 @@
 
 use inkwell::context::ContextRef;
 
-use super::{Numeric, Signature, SourceType};
+use super::types::{Numeric, Signature, SourceType};
 use crate::llvm::{Architecture, AttributeKind, Builder, Call, Family, Target, Type, Value, back_ends};
 
 impl Numeric {
@@ -45,6 +45,7 @@ pub struct PassedArguments<'a, 'c> {
 /// One source-level argument, as the call passes it.
 pub struct Passed<'a, 'c> {
     target: Target<'a>,
+    /// The IR arguments that carry it. Only MIPS uses more than one.
     parts: Vec<Value<'c>>,
     /// None for a pointer or a handle, which is passed as it is.
     source: Option<Numeric>,
@@ -69,7 +70,13 @@ impl<'a, 'c> PassedArguments<'a, 'c> {
             Some(vector) if vector.is_vector() && self.target.architecture == Architecture::Mips => {
                 self.next_registers(vector.size() * 8)?
             }
-            _ => vec![self.next_scalar().filter(|value| can_carry(self.target, value.ty(), source))?],
+            _ => {
+                let value = self.next_scalar()?;
+                if !can_carry(self.target, value.ty(), source) {
+                    return None;
+                }
+                vec![value]
+            }
         };
         Some(Passed { target: self.target, parts, source: numeric })
     }
@@ -77,12 +84,15 @@ impl<'a, 'c> PassedArguments<'a, 'c> {
     /// MIPS passes a vector as `inreg` integers, after a plain one where it needs padding.
     fn next_registers(&mut self, bits: u32) -> Option<Vec<Value<'c>>> {
         if !self.call.has_argument_attribute(self.next as u32, AttributeKind::named("inreg")) {
-            self.next_scalar().filter(|padding| padding.is_undefined())?;
+            let padding = self.next_scalar()?;
+            if !padding.is_undefined() {
+                return None;
+            }
         }
-        let (mut parts, mut missing) = (Vec::new(), bits);
-        while missing > 0 {
+        let (mut parts, mut missing_bits) = (Vec::new(), bits);
+        while missing_bits > 0 {
             let part = self.next_scalar().filter(|part| part.ty().is_int())?;
-            missing = missing.checked_sub(part.ty().bits())?;
+            missing_bits = missing_bits.checked_sub(part.ty().bits())?;
             parts.push(part);
         }
         parts.iter().all(|part| part.ty() == parts[0].ty()).then_some(parts)
@@ -90,6 +100,7 @@ impl<'a, 'c> PassedArguments<'a, 'c> {
 }
 
 impl<'c> Passed<'_, 'c> {
+    /// Emits what turns the IR arguments into the source-level value: nothing, a load, or a cast.
     pub fn unpack(&self, builder: &Builder<'c>) -> Value<'c> {
         let passed = builder.gather(&self.parts);
         let Some(source) = self.source else { return passed };
@@ -114,12 +125,14 @@ pub struct SourceCall<'a, 'c> {
     call: Call<'c>,
     result: Option<Numeric>,
     target: Target<'a>,
+    /// The `sret` argument.
     result_slot: Option<Value<'c>>,
     passed: Vec<Passed<'a, 'c>>,
 }
 
 impl<'a, 'c> SourceCall<'a, 'c> {
-    /// `result` is the source's result type; one that is no number is passed through as it is.
+    /// None if the call does not fit. `result` is the source's result type; one that is no number is passed
+    /// through as it is.
     pub fn new(
         call: Call<'c>,
         signature: &Signature,
@@ -129,21 +142,30 @@ impl<'a, 'c> SourceCall<'a, 'c> {
         let mut arguments = PassedArguments::of(call, target);
         let has_result_slot = call.has_argument_attribute(0, AttributeKind::named("sret"));
         let result_slot = if has_result_slot { arguments.next_scalar() } else { None };
+        let numeric_result = result.as_numeric();
         let result_fits = match result_slot {
             Some(slot) => {
-                call.ty().is_void() && result.as_numeric().is_some() && can_carry(target, slot.ty(), result)
+                call.ty().is_void() && numeric_result.is_some() && can_carry(target, slot.ty(), result)
             }
             None => {
-                can_carry(target, call.ty(), result)
-                    && (result.as_numeric().is_none() || call.ty().address_space().is_none())
+                // A vector may be passed behind a pointer, but it is never returned as one.
+                let returns_number_as_pointer =
+                    numeric_result.is_some() && call.ty().address_space().is_some();
+                can_carry(target, call.ty(), result) && !returns_number_as_pointer
             }
         };
-        let passed =
-            signature.parameters.iter().map(|source| arguments.next(source)).collect::<Option<_>>()?;
-        let all_fit = result_fits && arguments.next_scalar().is_none();
-        all_fit.then(|| Self { call, result: result.as_numeric(), target, result_slot, passed })
+        let mut passed = Vec::new();
+        for parameter in &signature.parameters {
+            passed.push(arguments.next(parameter)?);
+        }
+        let has_extra_arguments = arguments.next_scalar().is_some();
+        if !result_fits || has_extra_arguments {
+            return None;
+        }
+        Some(Self { call, result: numeric_result, target, result_slot, passed })
     }
 
+    /// The source-level arguments.
     pub fn arguments(&self, builder: &Builder<'c>) -> Vec<Value<'c>> {
         self.passed.iter().map(|passed| passed.unpack(builder)).collect()
     }
@@ -158,7 +180,8 @@ impl<'a, 'c> SourceCall<'a, 'c> {
         if value.ty() == self.call.ty() {
             return result;
         }
-        // Zeros, because one poison lane would poison all of an integer that holds it.
+        // Three lanes are padded with a zero, because one poison lane would poison all of an integer that
+        // holds it.
         let lanes = numeric.padded().lanes;
         let padded =
             if lanes == numeric.lanes { value } else { builder.shuffle(value, value.ty().zero(), 0..lanes) };
@@ -166,6 +189,7 @@ impl<'a, 'c> SourceCall<'a, 'c> {
     }
 }
 
+/// The alignment that a value of type `ty` is sure to have in memory.
 /// CPUs differ in how far they align a vector in memory, but each aligns its elements.
 pub fn memory_alignment(target: Target, ty: Type) -> u32 {
     target.alignment_of(ty.element())
@@ -182,10 +206,12 @@ fn reinterpret<'c>(builder: &Builder<'c>, target: Target, value: Value<'c>, to: 
         }
         return builder.bitcast(value, to);
     }
+    // The first bytes are then the low bits, which resizing keeps. An aggregate counts as having no bits.
     if from_bits != 0 && to_bits != 0 && target.is_little_endian() {
         let bits = builder.bitcast(value, builder.int_type(from_bits));
         return reinterpret(builder, target, builder.resize(bits, builder.int_type(to_bits), false), to);
     }
+    // What remains goes through memory.
     let larger = if target.size_of(to) > target.size_of(value.ty()) { to } else { value.ty() };
     let slot = builder.alloca(larger);
     builder.store(value, slot, 1);
@@ -201,16 +227,16 @@ fn can_carry(target: Target, passed: Type, source: &SourceType) -> bool {
         SourceType::Named(_) if source.is_enumeration() => passed.is_int() && passed.lanes().is_none(),
         SourceType::Named(_) | SourceType::Atomic(_) => !passed.is_void(),
         SourceType::Numeric(numeric) if passed == numeric.ir_type(passed.context()) => true,
-        SourceType::Numeric(numeric) => {
-            let size = u64::from(numeric.size());
-            let is_data = passed.bits() != 0 || !passed.parts().is_empty();
-            // A small vector may be widened to a whole register.
-            let same_room = || {
-                is_data
-                    && target.has_fixed_size(passed)
-                    && (size..=size.max(8)).contains(&target.size_of(passed))
-            };
-            numeric.is_vector() && target.family == Family::Cpu && (is_pointer || same_room())
+        // Only a CPU changes a number's type, and only a vector's.
+        SourceType::Numeric(numeric) if !numeric.is_vector() || target.family != Family::Cpu => false,
+        SourceType::Numeric(_) if is_pointer => true,
+        SourceType::Numeric(vector) => {
+            let is_number_or_aggregate = passed.bits() != 0 || !passed.parts().is_empty();
+            // A small vector may be widened to a whole register of 8 bytes.
+            let size = u64::from(vector.size());
+            is_number_or_aggregate
+                && target.has_fixed_size(passed)
+                && (size..=size.max(8)).contains(&target.size_of(passed))
         }
     }
 }

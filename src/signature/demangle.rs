@@ -1,43 +1,47 @@
 //! Reads the part of the Itanium mangling that OpenCL C's free functions use.
 
-use super::{Numeric, Pointer, Scalar, Signature, SourceType, Space};
+use super::types::{Numeric, Pointer, Scalar, Signature, SourceType, Space};
 
-/// No builtin goes past two levels of pointers.
+/// Bounds the recursion. No builtin goes past two levels of pointers.
 const MAX_POINTER_DEPTH: usize = 8;
-/// Each substitution copies a type, whose name could be as long as the symbol.
+/// Bounds the memory. Each substitution copies a type, whose name could be as long as the symbol.
 pub const MAX_BYTES: usize = 4096;
 
 /// A symbol's source name and its mangled parameters. An unmangled symbol is all name.
 pub fn split_symbol(symbol: &str) -> (&str, &str) {
     let mut reader = Reader::new(symbol);
-    let name = reader.eat("_Z").then(|| reader.identifier()).flatten();
-    name.map_or((symbol, ""), |name| (name, reader.rest))
+    if reader.consume("_Z")
+        && let Some(name) = reader.identifier()
+    {
+        return (name, reader.rest);
+    }
+    (symbol, "")
 }
 
 impl Signature {
     /// None for a name that is not that of an overloadable OpenCL C function.
     pub fn demangle(symbol: &str) -> Option<Self> {
-        Self::demangle_in(symbol, Era::Current)
+        Self::demangle_in(symbol, Dialect::Current)
     }
 
     /// Reads a name as the compilers of SPIR 1.2 and 2.0 wrote it. Many names are the same today.
     pub fn demangle_spir(symbol: &str) -> Option<Self> {
-        Self::demangle_in(symbol, Era::Spir)
+        Self::demangle_in(symbol, Dialect::Spir)
     }
 
-    fn demangle_in(symbol: &str, era: Era) -> Option<Self> {
-        let (name, mangled) = split_symbol(Some(symbol).filter(|symbol| symbol.len() <= MAX_BYTES)?);
-        let mut reader = Reader { era, ..Reader::new(mangled) };
-        let mut parameters = Vec::new();
-        while mangled != "v" && (parameters.is_empty() || !reader.rest.is_empty()) {
-            parameters.push(reader.source_type(0).filter(|parameter| *parameter != SourceType::Void)?);
+    fn demangle_in(symbol: &str, dialect: Dialect) -> Option<Self> {
+        if symbol.len() > MAX_BYTES {
+            return None;
         }
+        let (name, mangled) = split_symbol(symbol);
+        let parameters = Reader { dialect, ..Reader::new(mangled) }.parameters()?;
         Some(Self { name: name.to_owned(), parameters })
     }
 }
 
+/// Whose rules a name was mangled by.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Era {
+enum Dialect {
     Current,
     /// `const` and `volatile` come before the address space. Neither OpenCL's opaque types nor a
     /// private pointee without qualifiers take a substitution slot.
@@ -46,7 +50,7 @@ enum Era {
 
 struct Reader<'s> {
     rest: &'s str,
-    era: Era,
+    dialect: Dialect,
     /// What `S_`, `S0_` and so on stand for. A pointee with its qualifiers takes a slot too, but
     /// only a second pointer to it could name that, and the first pointer's slot serves instead.
     substitutions: Vec<Option<SourceType>>,
@@ -54,83 +58,125 @@ struct Reader<'s> {
 
 impl<'s> Reader<'s> {
     fn new(text: &'s str) -> Self {
-        Self { rest: text, era: Era::Current, substitutions: Vec::new() }
+        Self { rest: text, dialect: Dialect::Current, substitutions: Vec::new() }
     }
 
-    fn eat(&mut self, prefix: &str) -> bool {
-        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
+    /// Skips `prefix` if the text starts with it, and returns whether it did.
+    fn consume(&mut self, prefix: &str) -> bool {
+        let Some(rest) = self.rest.strip_prefix(prefix) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn take(&mut self, length: usize) -> Option<&'s str> {
-        let taken;
-        (taken, self.rest) = self.rest.split_at_checked(length)?;
+        let (taken, rest) = self.rest.split_at_checked(length)?;
+        self.rest = rest;
         Some(taken)
     }
 
     fn number(&mut self) -> Option<u32> {
-        self.take(self.rest.bytes().take_while(u8::is_ascii_digit).count())?.parse().ok()
+        let digit_count = self.rest.bytes().take_while(u8::is_ascii_digit).count();
+        self.take(digit_count)?.parse().ok()
     }
 
+    /// A length and that many bytes, as in `3sin`.
     fn identifier(&mut self) -> Option<&'s str> {
         let length = self.number().filter(|&length| length > 0)?;
         self.take(length as usize)
     }
 
     fn scalar(&mut self) -> Option<Scalar> {
-        Scalar::TABLE.iter().find(|(_, _, code, _)| self.eat(code)).map(|row| row.0)
+        Scalar::ALL.into_iter().find(|scalar| self.consume(scalar.mangling()))
     }
 
+    /// All the rest of the text. It is one type or more, or a lone `v` for no parameters.
+    fn parameters(&mut self) -> Option<Vec<SourceType>> {
+        let mut parameters = Vec::new();
+        if self.rest == "v" {
+            return Some(parameters);
+        }
+        loop {
+            match self.source_type(0)? {
+                SourceType::Void => return None,
+                parameter => parameters.push(parameter),
+            }
+            if self.rest.is_empty() {
+                return Some(parameters);
+            }
+        }
+    }
+
+    /// What follows the `Dv` of a vector, as in `4_f`.
+    fn vector(&mut self) -> Option<Numeric> {
+        let lanes = self.number()?;
+        if !Numeric::VECTOR_WIDTHS.contains(&lanes) || !self.consume("_") {
+            return None;
+        }
+        Some(self.scalar()?.with_lanes(lanes))
+    }
+
+    /// `depth` is the number of pointers around this type.
     fn source_type(&mut self, depth: usize) -> Option<SourceType> {
-        if self.eat("v") {
+        if self.consume("v") {
             return Some(SourceType::Void);
         }
         if let Some(scalar) = self.scalar() {
             return Some(SourceType::Numeric(scalar.with_lanes(1)));
         }
-        if self.eat("S") {
+        if self.consume("S") {
             return self.substitution();
         }
-        let compound = if self.eat("Dv") {
-            let lanes =
-                self.number().filter(|lanes| Numeric::VECTOR_WIDTHS.contains(lanes) && self.eat("_"))?;
-            SourceType::Numeric(self.scalar()?.with_lanes(lanes))
-        } else if self.eat("U7_Atomic") {
+        let compound = if self.consume("Dv") {
+            SourceType::Numeric(self.vector()?)
+        } else if self.consume("U7_Atomic") {
             SourceType::Atomic(self.scalar()?)
-        } else if depth < MAX_POINTER_DEPTH && self.eat("P") {
+        } else if depth < MAX_POINTER_DEPTH && self.consume("P") {
             SourceType::Pointer(Box::new(self.pointer(depth)?))
         } else {
             SourceType::Named(self.identifier()?.to_owned())
         };
         let is_opaque = matches!(&compound, SourceType::Named(name) if name.starts_with("ocl_"));
-        if self.era == Era::Current || !is_opaque {
+        if self.dialect == Dialect::Current || !is_opaque {
             self.substitutions.push(Some(compound.clone()));
         }
         Some(compound)
     }
 
+    /// What follows an `S`: `_` for the first slot, then `0_`, `1_` and so on, in base 36.
     fn substitution(&mut self) -> Option<SourceType> {
         let digits = self.take(self.rest.find('_')?)?;
-        self.eat("_");
+        self.consume("_");
         let index =
             if digits.is_empty() { 0 } else { usize::from_str_radix(digits, 36).ok()?.checked_add(1)? };
         self.substitutions.get(index)?.clone()
     }
 
+    /// What follows a `P`: the qualifiers and the pointee.
     fn pointer(&mut self, depth: usize) -> Option<Pointer> {
-        let leading_space = if self.era == Era::Current { Some(self.space()?) } else { None };
-        let (is_volatile, is_const) = (self.eat("V"), self.eat("K"));
-        let space = leading_space.or_else(|| self.space())?;
+        let mut space = Space::Unspelt;
+        if self.dialect == Dialect::Current {
+            space = self.space()?;
+        }
+        let is_volatile = self.consume("V");
+        let is_const = self.consume("K");
+        if self.dialect == Dialect::Spir {
+            space = self.space()?;
+        }
         let pointee = self.source_type(depth + 1)?;
         // Today every OpenCL pointee has an address space, so it takes a slot even when none is spelt.
-        if self.era == Era::Current || is_volatile || is_const || space != Space::Unspelt {
+        if self.dialect == Dialect::Current || is_volatile || is_const || space != Space::Unspelt {
             self.substitutions.push(None);
         }
-        let space = if (self.era, space) == (Era::Spir, Space::Numbered(0)) { Space::Unspelt } else { space };
+        if self.dialect == Dialect::Spir && space == Space::Numbered(0) {
+            space = Space::Unspelt;
+        }
         Some(Pointer { space, is_const, is_volatile, pointee })
     }
 
+    /// An address space, as in `U3AS1` or `U8CLglobal`, if one comes next. None for any other vendor
+    /// qualifier.
     fn space(&mut self) -> Option<Space> {
-        if self.rest.starts_with("U7_Atomic") || !self.eat("U") {
+        if self.rest.starts_with("U7_Atomic") || !self.consume("U") {
             return Some(Space::Unspelt);
         }
         let qualifier = self.identifier()?;
@@ -138,6 +184,7 @@ impl<'s> Reader<'s> {
             return number.parse().ok().map(Space::Numbered);
         }
         let keyword = qualifier.strip_prefix("CL")?;
-        Space::NAMED.iter().find(|named| named.1 == keyword).map(|named| named.0)
+        let (space, _) = Space::NAMED.into_iter().find(|&(_, name)| name == keyword)?;
+        Some(space)
     }
 }

@@ -1,10 +1,10 @@
 //! Writes a signature as clang would mangle it.
 
-use super::{Pointer, Signature, SourceType, Space};
+use super::types::{Pointer, Signature, SourceType, Space};
 
 impl Signature {
     pub fn mangle(&self) -> String {
-        let mut writer = Writer { text: format!("_Z{}", counted(&self.name)), substitutions: Vec::new() };
+        let mut writer = Writer { text: format!("_Z{}", with_length(&self.name)), substitutions: Vec::new() };
         for parameter in &self.parameters {
             writer.source_type(parameter);
         }
@@ -15,38 +15,53 @@ impl Signature {
     }
 }
 
-fn counted(identifier: &str) -> String {
+/// An identifier as a mangled name has it: `3sin`.
+fn with_length(identifier: &str) -> String {
     format!("{}{identifier}", identifier.len())
 }
 
-/// The number of a substitution, in base 36.
-fn sequence_id(number: usize) -> String {
-    let last =
-        char::from_digit((number % 36) as u32, 36).expect("a digit is below its base").to_ascii_uppercase();
-    if number < 36 { last.to_string() } else { format!("{}{last}", sequence_id(number / 36)) }
+/// The reference to a substitution: `S_` for the first, then `S0_`, `S1_` and so on, in base 36.
+fn substitution(slot: usize) -> String {
+    match slot {
+        0 => "S_".to_owned(),
+        _ => format!("S{}_", base_36(slot - 1)),
+    }
+}
+
+fn base_36(number: usize) -> String {
+    const DIGITS: &[u8] = b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    let last = char::from(DIGITS[number % 36]);
+    if number < 36 { last.to_string() } else { format!("{}{last}", base_36(number / 36)) }
 }
 
 struct Writer<'s> {
     text: String,
-    /// Slots as the reader counts them.
+    /// The types that later parameters may refer to. None is the slot of a qualified pointee, which is never
+    /// referred to.
     substitutions: Vec<Option<&'s SourceType>>,
 }
 
 impl<'s> Writer<'s> {
     fn source_type(&mut self, ty: &'s SourceType) {
         if let Some(slot) = self.substitutions.iter().position(|&earlier| earlier == Some(ty)) {
-            return self.text += &format!("S{}_", slot.checked_sub(1).map(sequence_id).unwrap_or_default());
+            self.text += &substitution(slot);
+            return;
         }
         match ty {
-            SourceType::Void => return self.text.push('v'),
+            // The fundamental types take no slot.
+            SourceType::Void => {
+                self.text.push('v');
+                return;
+            }
             SourceType::Numeric(numeric) if !numeric.is_vector() => {
-                return self.text += numeric.scalar.code();
+                self.text += numeric.scalar.mangling();
+                return;
             }
             SourceType::Numeric(vector) => {
-                self.text += &format!("Dv{}_{}", vector.lanes, vector.scalar.code())
+                self.text += &format!("Dv{}_{}", vector.lanes, vector.scalar.mangling())
             }
-            SourceType::Atomic(scalar) => self.text += &format!("U7_Atomic{}", scalar.code()),
-            SourceType::Named(name) => self.text += &counted(name),
+            SourceType::Atomic(scalar) => self.text += &format!("U7_Atomic{}", scalar.mangling()),
+            SourceType::Named(name) => self.text += &with_length(name),
             SourceType::Pointer(pointer) => self.pointer(pointer),
         }
         self.substitutions.push(Some(ty));
@@ -58,9 +73,15 @@ impl<'s> Writer<'s> {
             Space::Numbered(number) => Some(format!("AS{number}")),
             space => space.keyword().map(|keyword| format!("CL{keyword}")),
         };
-        self.text.extend(qualifier.map(|qualifier| format!("U{}", counted(&qualifier))));
-        self.text.extend(pointer.is_volatile.then_some('V'));
-        self.text.extend(pointer.is_const.then_some('K'));
+        if let Some(qualifier) = qualifier {
+            self.text += &format!("U{}", with_length(&qualifier));
+        }
+        if pointer.is_volatile {
+            self.text.push('V');
+        }
+        if pointer.is_const {
+            self.text.push('K');
+        }
         self.source_type(&pointer.pointee);
         self.substitutions.push(None);
     }

@@ -1,4 +1,4 @@
-//! The ranges and formats of the scalar types, and their relatives.
+//! The range and format of each scalar type, and the types of the same or twice the width.
 
 use super::types::Numeric;
 use super::types::Scalar::{self, *};
@@ -6,7 +6,11 @@ use super::types::Scalar::{self, *};
 impl Numeric {
     /// The lanes that the end of a name stands for: the `4` of `vload4`, or nothing for one.
     pub fn parse_width(digits: &str) -> Option<u32> {
-        ["", "2", "3", "4", "8", "16"].contains(&digits).then(|| digits.parse().unwrap_or(1))
+        match digits {
+            "" => Some(1),
+            "2" | "3" | "4" | "8" | "16" => digits.parse().ok(),
+            _ => None,
+        }
     }
 }
 
@@ -72,7 +76,9 @@ impl Scalar {
 
     /// The exponent of a float's greatest value, which is also the bias.
     pub fn max_exponent(self) -> i32 {
-        (1 << (self.bits() - self.precision() - 1)) - 1
+        // The sign takes the bit that the hidden one saves.
+        let exponent_bits = self.bits() - self.precision();
+        (1 << (exponent_bits - 1)) - 1
     }
 
     /// A float's least positive normal value.

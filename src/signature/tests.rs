@@ -37,7 +37,7 @@ fn rejects_other_names() {
 }
 
 fn random_type(random: &mut fastrand::Rng, depth: u32) -> SourceType {
-    let scalar = random.choice(&Scalar::TABLE[4..]).unwrap().0;
+    let scalar = *random.choice(&Scalar::ALL[4..]).unwrap();
     match random.u32(0..if depth < 3 { 6 } else { 4 }) {
         0 => SourceType::Numeric(scalar.with_lanes(1)),
         1 => SourceType::Numeric(scalar.with_lanes(random.choice(Numeric::VECTOR_WIDTHS).unwrap())),

@@ -19,32 +19,42 @@ pub enum Scalar {
 }
 
 impl Scalar {
-    /// In declaration order: each scalar with its name, its mangling and its width.
-    pub(super) const TABLE: [(Self, &str, &str, u32); 12] = [
-        (Self::Bool, "bool", "b", 1),
-        (Self::Char, "char", "c", 8),
-        (Self::UChar, "uchar", "h", 8),
-        (Self::Short, "short", "s", 16),
-        (Self::UShort, "ushort", "t", 16),
-        (Self::Int, "int", "i", 32),
-        (Self::UInt, "uint", "j", 32),
-        (Self::Long, "long", "l", 64),
-        (Self::ULong, "ulong", "m", 64),
-        (Self::Half, "half", "Dh", 16),
-        (Self::Float, "float", "f", 32),
-        (Self::Double, "double", "d", 64),
-    ];
+    pub(super) const ALL: [Self; 12] = {
+        use Scalar::*;
+        [Bool, Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double]
+    };
 
-    pub fn name(self) -> &'static str {
-        Self::TABLE[self as usize].1
+    /// The name in OpenCL C, the code in a mangled name, and the width in bits.
+    fn properties(self) -> (&'static str, &'static str, u32) {
+        match self {
+            Self::Bool => ("bool", "b", 1),
+            Self::Char => ("char", "c", 8),
+            Self::UChar => ("uchar", "h", 8),
+            Self::Short => ("short", "s", 16),
+            Self::UShort => ("ushort", "t", 16),
+            Self::Int => ("int", "i", 32),
+            Self::UInt => ("uint", "j", 32),
+            Self::Long => ("long", "l", 64),
+            Self::ULong => ("ulong", "m", 64),
+            Self::Half => ("half", "Dh", 16),
+            Self::Float => ("float", "f", 32),
+            Self::Double => ("double", "d", 64),
+        }
     }
 
-    pub(super) fn code(self) -> &'static str {
-        Self::TABLE[self as usize].2
+    pub fn name(self) -> &'static str {
+        let (name, _, _) = self.properties();
+        name
+    }
+
+    pub(super) fn mangling(self) -> &'static str {
+        let (_, mangling, _) = self.properties();
+        mangling
     }
 
     pub fn bits(self) -> u32 {
-        Self::TABLE[self as usize].3
+        let (_, _, bits) = self.properties();
+        bits
     }
 
     pub fn is_float(self) -> bool {
@@ -97,6 +107,7 @@ impl Space {
         (Self::Generic, "generic"),
     ];
 
+    /// The qualifier in OpenCL C, for a space that is spelt by name.
     pub(super) fn keyword(self) -> Option<&'static str> {
         Self::NAMED.iter().find(|(space, _)| *space == self).map(|(_, keyword)| *keyword)
     }
@@ -145,8 +156,12 @@ impl fmt::Display for Numeric {
 
 impl fmt::Display for Pointer {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        let word = |present: bool, word: &'static str| if present { word } else { "" };
-        write!(out, "{}{}", word(self.is_const, "const "), word(self.is_volatile, "volatile "))?;
+        if self.is_const {
+            out.write_str("const ")?;
+        }
+        if self.is_volatile {
+            out.write_str("volatile ")?;
+        }
         if let Space::Numbered(number) = self.space {
             write!(out, "AS{number} ")?;
         } else if let Some(keyword) = self.space.keyword() {

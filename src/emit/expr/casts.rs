@@ -1,6 +1,6 @@
 //! Changes of type.
 
-use super::Expr;
+use super::value::Expr;
 use crate::llvm::Opcode::*;
 use crate::llvm::{Architecture, Family};
 use crate::signature::{Numeric, Scalar};
@@ -11,27 +11,26 @@ impl Expr<'_> {
         let from = self.ty.scalar;
         let is_zext =
             from.is_integer() && !from.is_signed_int() && to.is_integer() && to.bits() > from.bits();
-        // SPIR-V's back end aborts on a vector's `zext` that follows a `sext` or a `trunc`. The optimiser would
-        // turn a masked `sext` back into one, but not this form.
-        if is_zext
-            && from != Scalar::Bool
-            && self.ty.is_vector()
-            && self.builder.architecture() == Architecture::SpirV
-        {
+        // SPIR-V's back end aborts on a vector's `zext` that follows a `sext` or a `trunc`. So the value is
+        // moved into the signed range, sign-extended, and moved back. The optimiser would turn a masked
+        // `sext` back into a `zext`, but not this form.
+        if is_zext && self.ty.is_vector() && self.builder.architecture() == Architecture::SpirV {
             let top_bit = 1u64 << (from.bits() - 1);
             return (self ^ top_bit).as_signed().cast(to) + top_bit;
         }
         let converted = self.cast(to);
-        // The optimiser converts a comparison's mask straight from `i1`, and both routes to SPIR-V make +1 of that.
+        // The optimiser turns the conversion of a comparison's mask into a `sitofp` from `i1`. That should
+        // give -1, but both routes to SPIR-V make +1 of it. So the sign is set again.
         if from.is_signed_int() && to.is_float() && self.builder.family() == Family::Spir {
             return self.lt(0).select(-converted.abs(), converted);
         }
         converted
     }
 
-    /// The same as one instruction, with no regard for the faults of SPIR-V's translators.
+    /// [`Self::convert`] as one instruction, without its workarounds for SPIR-V's translators.
     pub fn cast(self, to: Scalar) -> Self {
-        let (from, ty) = (self.ty.scalar, to.with_lanes(self.ty.lanes).ir_type(self.builder.context()));
+        let from = self.ty.scalar;
+        let ty = to.with_lanes(self.ty.lanes).ir_type(self.builder.context());
         let operation = match (from.is_float(), to.is_float()) {
             (true, true) if to.bits() > from.bits() => LLVMFPExt,
             (true, true) => LLVMFPTrunc,

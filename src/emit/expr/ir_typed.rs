@@ -7,7 +7,7 @@ use std::ops::{Add, BitAnd, BitOr, Mul, Not, Shl, Shr, Sub};
 
 use inkwell::{FloatPredicate, IntPredicate};
 
-use super::Expr;
+use super::value::Expr;
 use crate::llvm::{Builder, Opcode, Type, Value};
 use crate::signature::Scalar;
 

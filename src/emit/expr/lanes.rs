@@ -1,6 +1,6 @@
 //! Moves between lanes. A scalar counts as a vector of one.
 
-use super::Expr;
+use super::value::Expr;
 use crate::llvm::{Family, Value};
 
 impl<'a> Expr<'a> {
@@ -23,6 +23,7 @@ impl<'a> Expr<'a> {
         self.with_lanes(1, self.builder.extract_lane(self.value, self.builder.i32(index)))
     }
 
+    /// Each lane as a scalar. It is extracted only when the iterator reaches it.
     pub fn lanes(self) -> impl Iterator<Item = Self> {
         (0..self.ty.lanes).map(move |index| self.lane(index))
     }
@@ -37,10 +38,11 @@ impl<'a> Expr<'a> {
     /// Picks `lanes` from this vector and `second`, laid end to end.
     pub fn shuffle(self, second: Self, lanes: impl IntoIterator<Item = u32>) -> Self {
         let lanes: Vec<_> = lanes.into_iter().collect();
+        let is_identity = lanes.iter().copied().eq(0..self.ty.lanes);
         match lanes[..] {
             [only] if only < self.ty.lanes => self.lane(only),
             [only] => second.lane(only - self.ty.lanes),
-            _ if lanes.iter().copied().eq(0..self.ty.lanes) => self,
+            _ if is_identity => self,
             _ => self.with_lanes(lanes.len() as u32, self.builder.shuffle(self.value, second.value, lanes)),
         }
     }
@@ -52,19 +54,24 @@ impl<'a> Expr<'a> {
 
     /// Three lanes as four, of which the last repeats the first. Other widths stay.
     pub fn padded(self) -> Self {
-        self.swizzle((0..self.ty.lanes.next_power_of_two()).map(|lane| lane % self.ty.lanes))
+        self.wrapping_range(0, self.ty.lanes.next_power_of_two())
+    }
+
+    /// `count` lanes from `first` on. After the last lane comes the first again.
+    fn wrapping_range(self, first: u32, count: u32) -> Self {
+        self.swizzle((first..first + count).map(|lane| lane % self.ty.lanes))
     }
 
     /// Splits a vector into vectors of `lanes` lanes. Lanes repeat to fill the last.
     pub fn chunks(self, lanes: u32) -> impl Iterator<Item = Self> {
-        let chunk = move |first: u32| self.swizzle((first..first + lanes).map(|lane| lane % self.ty.lanes));
-        (0..self.ty.lanes).step_by(lanes as usize).map(chunk)
+        (0..self.ty.lanes).step_by(lanes as usize).map(move |first| self.wrapping_range(first, lanes))
     }
 
     /// Joins vectors of one type, whose number is a power of two.
     pub fn concatenate(mut parts: Vec<Self>) -> Self {
         while parts.len() > 1 {
-            parts = parts.chunks(2).map(|pair| pair[0].shuffle(pair[1], 0..2 * pair[0].ty.lanes)).collect();
+            let joined_lanes = 2 * parts[0].ty.lanes;
+            parts = parts.chunks(2).map(|pair| pair[0].shuffle(pair[1], 0..joined_lanes)).collect();
         }
         parts[0]
     }
@@ -85,7 +92,8 @@ impl<'a> Expr<'a> {
 
     /// Combines the lanes as a tree, halving the vector at each step.
     pub fn reduce(self, combine: fn(Self, Self) -> Self) -> Self {
-        // LLVM 22 would see a reduction in the shuffles, and turn one of `bool`s into an `i4` or the like.
+        // LLVM 22 would see a reduction in the shuffles, and turn one of `bool`s into an `i4` or the like,
+        // which SPIR-V lacks. So there the lanes are combined one by one.
         if self.builder.family() == Family::Spir && !self.ty.scalar.is_float() {
             return self.lanes().reduce(combine).expect("there is a lane");
         }

@@ -1,47 +1,11 @@
-//! Operators, and the literals that they take. Integers wrap.
+//! Rust's operators, as LLVM's instructions. Integers wrap.
 
 use std::ops::{Add, BitAnd, BitOr, BitXor, Div, Mul, Neg, Not, Shl, Shr, Sub};
 
-use super::Expr;
-use crate::llvm::{Builder, Opcode};
-use crate::signature::Numeric;
+use super::value::{Expr, Operand};
+use crate::llvm::Opcode;
 
-/// An expression or a literal.
-pub trait Operand<'a>: Copy {
-    fn typed(self, builder: &'a Builder<'a>, ty: Numeric) -> Expr<'a>;
-}
-
-/// A scalar spreads over the lanes, and an integer takes on the signedness.
-impl<'a> Operand<'a> for Expr<'a> {
-    #[track_caller]
-    fn typed(self, builder: &'a Builder<'a>, ty: Numeric) -> Expr<'a> {
-        let value = self.spread(ty.lanes).value;
-        assert!(value.ty() == ty.ir_type(builder.context()), "using {} as {ty}", self.ty);
-        Expr::new(builder, value, ty)
-    }
-}
-
-impl<'a> Operand<'a> for f64 {
-    fn typed(self, builder: &'a Builder<'a>, ty: Numeric) -> Expr<'a> {
-        Expr::new(builder, ty.ir_type(builder.context()).const_float(self), ty)
-    }
-}
-
-macro_rules! integer_literals {
-    ($($integer:ty),*) => {$(
-        impl<'a> Operand<'a> for $integer {
-            fn typed(self, builder: &'a Builder<'a>, ty: Numeric) -> Expr<'a> {
-                if ty.scalar.is_float() {
-                    return (self as f64).typed(builder, ty);
-                }
-                Expr::new(builder, ty.ir_type(builder.context()).const_int(self.into()), ty)
-            }
-        }
-    )*};
-}
-
-integer_literals!(i32, u32, i64, u64, i128);
-
+/// A row gives the opcodes for floats, for signed integers and for unsigned ones.
 macro_rules! operators {
     ($($trait:ident::$method:ident => $float:expr, $signed:ident, $unsigned:ident;)*) => {$(
         impl<'a, Right: Operand<'a>> $trait<Right> for Expr<'a> {
