@@ -1,4 +1,5 @@
-//! The common functions, some of which integers share.
+//! The "common functions" chapter, as the specification's own formulas. `min`, `max` and `clamp` take
+//! integers too.
 
 use std::f64::consts::PI;
 
@@ -15,47 +16,61 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("clamp", bounded::<3>, clamp),
     Builtin::new("degrees", floats::<1>, |x| x.in_float(|[angle]| x.relaxed(|| angle * (180.0 / PI)))),
     Builtin::new("radians", floats::<1>, |x| x.in_float(|[angle]| x.relaxed(|| angle * (PI / 180.0)))),
-    Builtin::new("mix", blend, |x| {
+    Builtin::new("mix", interpolation, |x| {
         x.in_float(|[from, to, share]| x.relaxed(|| (to - from).mul_add(share, from)))
     }),
-    Builtin::new("step", edges::<2>, |x| x[1].promoted().lt(x[0].promoted()).select(x[1].like(0), 1)),
+    Builtin::new("step", edges::<2>, step),
     Builtin::new("smoothstep", edges::<3>, smoothstep),
-    Builtin::new("sign", floats::<1>, |x| {
-        let value = x[0].promoted();
-        let unit = value.ne(0).select(x[0].like(1), 0).copysign(x[0]);
-        (!value.is_nan()).select(unit, 0)
-    }),
+    Builtin::new("sign", floats::<1>, sign),
 ];
 
-fn blend(signature: &Signature) -> Option<SourceType> {
+/// Two floats of one type, then a third of that type or of its element's.
+fn interpolation(signature: &Signature) -> Option<SourceType> {
     let [from, to, share] = numbers(signature)?;
     returns(from, from.scalar.is_float() && to == from && [from, from.scalar.with_lanes(1)].contains(&share))
 }
 
 /// Edges, then a float. They all have its type, or all its element's.
 pub fn edges<const COUNT: usize>(signature: &Signature) -> Option<SourceType> {
-    let parameters = signature.parameters.iter().rev().cloned().collect();
-    let result = bounded::<COUNT>(&Signature { name: String::new(), parameters })?.as_numeric()?;
-    returns(result, result.scalar.is_float())
+    let types = numbers::<COUNT>(signature)?;
+    let (&value, edges) = types.split_last()?;
+    let all_are = |ty| edges.iter().all(|&edge| edge == ty);
+    returns(value, value.scalar.is_float() && (all_are(value) || all_are(value.scalar.with_lanes(1))))
 }
 
-fn second_if<'a>(x: Site<'a>, beats: fn(Expr<'a>, Expr<'a>) -> Expr<'a>) -> Expr<'a> {
-    let second = x[0].like(x[1]);
-    beats(second.promoted(), x[0].promoted()).select(second, x[0])
+/// The second argument where `compare(second, first)` holds, and the first elsewhere.
+fn second_if<'a>(site: Site<'a>, compare: fn(Expr<'a>, Expr<'a>) -> Expr<'a>) -> Expr<'a> {
+    let first = site[0];
+    let second = first.like(site[1]);
+    compare(second.promoted(), first.promoted()).select(second, first)
 }
 
-fn clamp(x: Site) -> Expr {
-    if x[0].ty.scalar.is_integer() {
-        return x[0].max(x[1]).min(x[2]);
+fn clamp(site: Site) -> Expr {
+    if site[0].ty.scalar.is_integer() {
+        return site[0].max(site[1]).min(site[2]);
     }
-    x.in_float(|[value, low, high]| x.relaxed(|| value.max(low).min(high)))
+    site.in_float(|[value, low, high]| site.relaxed(|| value.max(low).min(high)))
 }
 
-fn smoothstep(x: Site) -> Expr {
-    x.in_float(|[low, high, value]| {
-        x.relaxed(|| {
+fn step(site: Site) -> Expr {
+    let (edge, value) = (site[0], site[1]);
+    value.promoted().lt(edge.promoted()).select(value.like(0), 1)
+}
+
+/// Hermite interpolation: `t² (3 - 2t)`, where `t` goes from 0 to 1 between the edges.
+fn smoothstep(site: Site) -> Expr {
+    site.in_float(|[low, high, value]| {
+        site.relaxed(|| {
             let t = ((value - low) / (high - low)).at_least(0).at_most(1);
             t * t * t.mul_add(-2, 3)
         })
     })
+}
+
+/// 1 or -1. A zero stays as it is, and NaN gives +0.
+fn sign(site: Site) -> Expr {
+    let x = site[0];
+    let comparable = x.promoted();
+    let one_or_zero = comparable.ne(0).select(x.like(1), 0).copysign(x);
+    (!comparable.is_nan()).select(one_or_zero, 0)
 }

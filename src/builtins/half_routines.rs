@@ -12,71 +12,79 @@ use crate::llvm::{Builder, Function, ModuleExt, Symbol, Value, keep_from_optimis
 use crate::pass_api::{Error, Result, Run};
 use crate::signature::Scalar::{self, *};
 
-/// Each routine with the type that it takes and the type that it gives. `Half` stands for its 16 bits.
-const ROUTINES: [(&str, Scalar, Scalar); 6] = [
-    ("__extendhfsf2", Half, Float),
-    ("__extendhfdf2", Half, Double),
-    ("__truncsfhf2", Float, Half),
-    ("__truncdfhf2", Double, Half),
+/// A conversion that a back end may call. `Half` stands for the 16 bits of one.
+struct Routine {
+    name: &'static str,
+    from: Scalar,
+    to: Scalar,
+}
+
+const ROUTINES: &[Routine] = &[
+    Routine { name: "__extendhfsf2", from: Half, to: Float },
+    Routine { name: "__extendhfdf2", from: Half, to: Double },
+    Routine { name: "__truncsfhf2", from: Float, to: Half },
+    Routine { name: "__truncdfhf2", from: Double, to: Half },
     // Older LLVMs call these instead.
-    ("__gnu_h2f_ieee", Half, Float),
-    ("__gnu_f2h_ieee", Float, Half),
+    Routine { name: "__gnu_h2f_ieee", from: Half, to: Float },
+    Routine { name: "__gnu_f2h_ieee", from: Float, to: Half },
 ];
 /// The one that Arm lacks. It takes its `double` in integer registers.
-const ARM_ROUTINE: (&str, Scalar, Scalar) = ("__aeabi_d2h", ULong, Half);
+const ARM_ROUTINES: &[Routine] = &[Routine { name: "__aeabi_d2h", from: ULong, to: Half }];
 
-/// Returns whether the module changed.
+/// Defines the routines that the module may need and does not have. Returns whether the module changed.
 pub fn supply(run: &Run) -> Result<bool> {
     let Some(convention) = back_ends::half_routines(run.target) else { return Ok(false) };
-    let is_half = |value: Value| value.ty().is_float() && value.ty().element_bits() == 16;
     let mut instructions = run.module.definitions().flat_map(Function::instructions);
-    let Some(user) = instructions.find(|&it| is_half(it) || it.operands().any(is_half)) else {
-        return Ok(false);
-    };
+    let Some(user) = instructions.find(|&instruction| uses_half(instruction)) else { return Ok(false) };
 
-    let (routines, carrier) = match convention {
-        HalfRoutines::InFloatRegisters => (&ROUTINES[..], Half),
-        HalfRoutines::InIntegerRegisters => (&ROUTINES[..], UShort),
-        HalfRoutines::Arm => (&[ARM_ROUTINE][..], UShort),
+    let (routines, half_passed_as) = match convention {
+        HalfRoutines::InFloatRegisters => (ROUTINES, Half),
+        HalfRoutines::InIntegerRegisters => (ROUTINES, UShort),
+        HalfRoutines::Arm => (ARM_ROUTINES, UShort),
         HalfRoutines::Unsupported => {
             let cpu = run.target.architecture_name;
-            return Err(Error::at(
-                user,
-                format!(
-                    "this LLVM's back end for {cpu} has no half; vload_half and vstore_half work without it"
-                ),
-            ));
+            let message = format!(
+                "this LLVM's back end for {cpu} has no half; vload_half and vstore_half work without it"
+            );
+            return Err(Error::at(user, message));
         }
     };
-    let model = user.parent_function().expect("an instruction is inside a function");
-    let missing = routines.iter().filter(|(name, _, _)| run.module.symbol(name).is_none());
-    let defined: Vec<_> = missing.map(|&routine| define(run, routine, carrier, model)).collect();
-    // The back end makes the calls, so the optimiser sees none.
+    let caller = user.parent_function().expect("an instruction is inside a function");
+    let mut defined = Vec::new();
+    for routine in routines {
+        if run.module.symbol(routine.name).is_none() {
+            defined.push(define(run, routine, half_passed_as, caller));
+        }
+    }
+    // The back end makes the calls, so the optimiser sees none, and would delete the routines.
     keep_from_optimiser(run.module, &defined);
     Ok(!defined.is_empty())
 }
 
-fn define<'c>(
-    run: &Run<'_, 'c>,
-    (name, from, to): (&str, Scalar, Scalar),
-    carrier: Scalar,
-    model: Function,
-) -> Symbol<'c> {
-    let passed = |scalar| if scalar == Half { carrier } else { scalar }.with_lanes(1);
-    let [parameter, result] = [from, to].map(|scalar| passed(scalar).ir_type(run.module.get_context()));
+fn uses_half(instruction: Value) -> bool {
+    let is_half = |value: Value| value.ty().is_float() && value.ty().element_bits() == 16;
+    is_half(instruction) || instruction.operands().any(is_half)
+}
+
+/// The routine gets the CPU and features of `caller`.
+fn define<'c>(run: &Run<'_, 'c>, routine: &Routine, half_passed_as: Scalar, caller: Function) -> Symbol<'c> {
+    let &Routine { name, from, to } = routine;
+    let passed = |scalar| if scalar == Half { half_passed_as } else { scalar }.with_lanes(1);
+    let parameter = passed(from).ir_type(run.module.get_context());
+    let result = passed(to).ir_type(run.module.get_context());
     let routine = run.module.new_function(name, result.function(&[parameter]));
     // Each object may have a copy, and none is exported.
     routine.global().set_linkage(Linkage::WeakODR);
     routine.global().set_visibility(GlobalVisibility::Hidden);
     routine.add_flag("nounwind");
-    routine.inherit_target_from(model);
+    routine.inherit_target_from(caller);
 
     let builder = Builder::in_new_body(routine);
     let operand = Expr::new(&builder, routine.parameters().next().expect("it has a parameter"), passed(from));
     let converted = match from {
         Half => Codec::Bits.decode(operand).convert(to),
         ULong => Codec::Bits.encode(operand.bitcast(Double), Rounding::NearestEven),
-        _ => Codec::Bits.encode(operand, Rounding::NearestEven).bitcast(carrier),
+        _ => Codec::Bits.encode(operand, Rounding::NearestEven).bitcast(half_passed_as),
     };
     builder.ret(builder.adopt(converted.value));
     routine.symbol()

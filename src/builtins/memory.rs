@@ -1,19 +1,18 @@
 //! `vload<n>` and `vstore<n>`, and their forms for halves.
 
 use super::half::Codec;
-use super::overload::{is_size, number, parameters, pointee, returns};
+use super::overload::{is_size, number, parameters, pointee, pointer};
 use super::rounding::Rounding;
-use super::site::Site;
-use super::spir;
+use super::site::{Platform, Site};
 use super::table::Builtin;
 use crate::emit::expr::Expr;
 use crate::llvm::{Architecture, Value};
 use crate::signature::Scalar::{self, *};
-use crate::signature::{Numeric, Signature, SourceType};
+use crate::signature::{Numeric, Signature, SourceType, Space};
 
-pub const BUILTINS: &[Builtin] = &Builtin::all_unless(spir::may_overlay_array, ROWS);
+pub const BUILTINS: &[Builtin] = &Builtin::all_unless(may_overlay_array_in_spirv, ROWS);
 
-/// Without the reason_to_leave, which does not concern clspv.
+/// The same rows without the exception for SPIR-V, which clspv's back end does not need.
 pub const ROWS: [Builtin; 2] =
     [Builtin::new("vload*", loads, load), Builtin::effect("vstore*", stores, store)];
 
@@ -30,23 +29,28 @@ impl Access {
     pub fn parse(name: &str) -> Option<Self> {
         let (unrounded, rounding) = Rounding::split(name);
         let form = unrounded.strip_prefix("vstore").or_else(|| name.strip_prefix("vload"))?;
-        let (width, converts, is_aligned) = match (form.strip_prefix("_half"), form.strip_prefix("a_half")) {
-            (Some(width), _) => (width, true, false),
-            (_, Some(width)) => (width, true, true),
-            _ => (form, false, false),
+        let (width, converts, is_aligned) = if let Some(width) = form.strip_prefix("_half") {
+            (width, true, false)
+        } else if let Some(width) = form.strip_prefix("a_half") {
+            (width, true, true)
+        } else {
+            (form, false, false)
         };
         let lanes = Numeric::parse_width(width)?;
-        (converts || lanes > 1 && rounding.is_none()).then_some(Self { lanes, converts, is_aligned })
+        // Only the forms for halves have a scalar width, or a rounding mode.
+        let exists = converts || (lanes > 1 && rounding.is_none());
+        exists.then_some(Self { lanes, converts, is_aligned })
     }
 
-    pub fn of(x: Site) -> Self {
-        Self::parse(x.name()).expect("the row accepted the name")
+    pub fn of(site: Site) -> Self {
+        Self::parse(site.name()).expect("the row accepted the name")
     }
 
     /// The element in memory, if `offset` and `pointer` suit this access.
     fn element(&self, offset: &SourceType, pointer: &SourceType) -> Option<Scalar> {
-        let element = pointee(pointer).filter(|ty| is_size(offset) && !ty.is_vector())?.scalar;
-        (!self.converts || element == Half).then_some(element)
+        let element = pointee(pointer)?;
+        let suits = is_size(offset) && !element.is_vector() && (!self.converts || element.scalar == Half);
+        suits.then_some(element.scalar)
     }
 
     /// The elements from one offset to the next.
@@ -57,56 +61,72 @@ impl Access {
     /// The address and its alignment.
     pub fn locate<'a>(
         &self,
-        x: Site<'a>,
+        site: Site<'a>,
         element: Scalar,
         offset: Expr<'a>,
         base: Value<'a>,
     ) -> (Value<'a>, u32) {
-        let (builder, stride) = (x.builder, self.stride());
-        let ty = element.with_lanes(1).ir_type(builder.context());
-        let address = builder.element_address(ty, base, (offset * stride).value);
-        (address, x.alignment_of(element.with_lanes(if self.is_aligned { stride } else { 1 })))
+        let element_type = element.with_lanes(1).ir_type(site.builder.context());
+        let address = site.builder.element_address(element_type, base, (offset * self.stride()).value);
+        let aligned_lanes = if self.is_aligned { self.stride() } else { 1 };
+        (address, site.alignment_of(element.with_lanes(aligned_lanes)))
     }
 }
 
+/// `(size_t offset, const T *p)`.
 pub fn loads(signature: &Signature) -> Option<SourceType> {
-    let ([offset, pointer], access) = (parameters(signature)?, Access::parse(&signature.name)?);
-    let element = access.element(offset, pointer)?;
-    returns(if access.converts { Float } else { element }.with_lanes(access.lanes), true)
+    let [offset, pointer] = parameters(signature)?;
+    let access = Access::parse(&signature.name)?;
+    let in_memory = access.element(offset, pointer)?;
+    let loaded = if access.converts { Float } else { in_memory };
+    Some(SourceType::Numeric(loaded.with_lanes(access.lanes)))
 }
 
+/// `(Tn data, size_t offset, T *p)`. Halves are stored from `float` or `double`.
 pub fn stores(signature: &Signature) -> Option<SourceType> {
-    let ([data, offset, pointer], access) = (parameters(signature)?, Access::parse(&signature.name)?);
-    let (data, element) = (number(data)?, access.element(offset, pointer)?);
-    let fits = if access.converts { matches!(data.scalar, Float | Double) } else { data.scalar == element };
+    let [data, offset, pointer] = parameters(signature)?;
+    let access = Access::parse(&signature.name)?;
+    let (data, in_memory) = (number(data)?, access.element(offset, pointer)?);
+    let fits = if access.converts { matches!(data.scalar, Float | Double) } else { data.scalar == in_memory };
     (fits && data.lanes == access.lanes).then_some(SourceType::Void)
 }
 
-fn load(x: Site) -> Expr {
-    let access = Access::of(x);
-    let stored = if access.converts { UShort.with_lanes(access.lanes) } else { x.result_type() };
-    let (address, alignment) = access.locate(x, stored.scalar, x[0], x.value(1));
-    let loaded =
-        Expr::new(x.builder, x.builder.load(stored.ir_type(x.builder.context()), address, alignment), stored);
-    if access.converts { Codec::for_storage(x).decode(loaded) } else { loaded }
+/// A vector access to a `private` or `local` array of scalars lets an optimiser retype or split the array.
+/// LLVM's makes vectors and integers of odd sizes, and that of Intel's CPU runtime loses lanes.
+fn may_overlay_array_in_spirv(signature: &Signature, platform: Platform) -> Option<&'static str> {
+    const GLOBAL_AND_CONSTANT: [Space; 2] = [Space::Numbered(1), Space::Numbered(2)];
+    let is_vector = Access::parse(&signature.name)?.lanes > 1;
+    let space = pointer(signature.parameters.last()?)?.space;
+    (platform.is_spirv() && is_vector && !GLOBAL_AND_CONSTANT.contains(&space))
+        .then_some("SPIR-V's consumers mishandle a vector over an array")
 }
 
-fn store(x: Site) {
-    let access = Access::of(x);
-    let stored =
-        if access.converts { Codec::for_storage(x).encode(x[0], Rounding::of_name(x.name())) } else { x[0] };
-    let (address, alignment) = access.locate(x, stored.ty.scalar, x[1], x.value(2));
-    if stored.ty.lanes == 3 && stored.bits() == 8 && x.platform.target.architecture == Architecture::AArch64 {
-        // That back end stores the wrong bytes of three that were narrowed from `long`s. See
-        // https://github.com/llvm/llvm-project/pull/202039.
-        for (lane, byte) in (0..).zip(stored.lanes()) {
-            x.builder.store(
-                byte.value,
-                x.builder.element_address(byte.value.ty(), address, x.builder.i32(lane)),
-                1,
-            );
+fn load(site: Site) -> Expr {
+    let (builder, access) = (site.builder, Access::of(site));
+    let in_memory = if access.converts { UShort.with_lanes(access.lanes) } else { site.result_type() };
+    let (address, alignment) = access.locate(site, in_memory.scalar, site[0], site.value(1));
+    let value = builder.load(in_memory.ir_type(builder.context()), address, alignment);
+    let loaded = Expr::new(builder, value, in_memory);
+    if access.converts { Codec::for_storage(site).decode(loaded) } else { loaded }
+}
+
+fn store(site: Site) {
+    let (builder, access) = (site.builder, Access::of(site));
+    let mut data = site[0];
+    if access.converts {
+        data = Codec::for_storage(site).encode(data, Rounding::of_name(site.name()));
+    }
+    let (address, alignment) = access.locate(site, data.ty.scalar, site[1], site.value(2));
+
+    // AArch64's back end stores the wrong bytes of three that were narrowed from `long`s. See
+    // https://github.com/llvm/llvm-project/pull/202039.
+    let is_three_bytes = data.ty.lanes == 3 && data.bits() == 8;
+    if is_three_bytes && site.platform.target.architecture == Architecture::AArch64 {
+        for lane in 0..3 {
+            let byte = data.lane(lane).value;
+            builder.store(byte, builder.element_address(byte.ty(), address, builder.i32(lane)), 1);
         }
     } else {
-        x.builder.store(stored.value, address, alignment);
+        builder.store(data.value, address, alignment);
     }
 }

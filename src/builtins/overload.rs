@@ -16,10 +16,14 @@ pub fn number(ty: &SourceType) -> Option<Numeric> {
 
 /// The parameters, if they are `COUNT` numbers.
 pub fn numbers<const COUNT: usize>(signature: &Signature) -> Option<[Numeric; COUNT]> {
-    signature.parameters.iter().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()
+    let mut types = Vec::new();
+    for parameter in &signature.parameters {
+        types.push(number(parameter)?);
+    }
+    types.try_into().ok()
 }
 
-/// `size_t`, on some target.
+/// Whether `ty` is what `size_t` is on a target with 32-bit or 64-bit pointers.
 pub fn is_size(ty: &SourceType) -> bool {
     matches!(ty, SourceType::Numeric(Numeric { scalar: Scalar::UInt | Scalar::ULong, lanes: 1 }))
 }
@@ -33,7 +37,7 @@ pub fn pointee(ty: &SourceType) -> Option<Numeric> {
     number(&pointer(ty)?.pointee)
 }
 
-/// `result`, if the signature is a member.
+/// The answer of a family of overloads: the type `result` if the signature `is_member`, and otherwise none.
 pub fn returns(result: Numeric, is_member: bool) -> Option<SourceType> {
     is_member.then_some(SourceType::Numeric(result))
 }
@@ -46,15 +50,17 @@ pub fn uniform<const COUNT: usize>(signature: &Signature) -> Option<Numeric> {
 
 /// `COUNT` parameters of one floating-point type, which is the result's too.
 pub fn floats<const COUNT: usize>(signature: &Signature) -> Option<SourceType> {
-    uniform::<COUNT>(signature).and_then(|ty| returns(ty, ty.scalar.is_float()))
+    let ty = uniform::<COUNT>(signature)?;
+    returns(ty, ty.scalar.is_float())
 }
 
 /// `COUNT` parameters of one integer type, which is the result's too.
 pub fn integers<const COUNT: usize>(signature: &Signature) -> Option<SourceType> {
-    uniform::<COUNT>(signature).and_then(|ty| returns(ty, ty.scalar.is_integer()))
+    let ty = uniform::<COUNT>(signature)?;
+    returns(ty, ty.scalar.is_integer())
 }
 
-/// A number of any type, then more of that type or all of its element's.
+/// A number of any type, then bounds, as for `clamp`. They all have its type, or all its element's.
 pub fn bounded<const COUNT: usize>(signature: &Signature) -> Option<SourceType> {
     let types = numbers::<COUNT>(signature)?;
     let all_are = |ty| types[1..].iter().all(|&bound| bound == ty);

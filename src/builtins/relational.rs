@@ -18,53 +18,49 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("isfinite", test::<1>, |x| classify(x, |magnitude, infinity| magnitude.lt(infinity))),
     Builtin::new("isinf", test::<1>, |x| classify(x, |magnitude, infinity| magnitude.eq(infinity))),
     Builtin::new("isnan", test::<1>, |x| classify(x, |magnitude, infinity| magnitude.gt(infinity))),
-    Builtin::new("isnormal", test::<1>, |x| {
-        let least = x[0].like(x[0].ty.scalar.least_normal()).as_signed();
-        classify(x, |magnitude, infinity| magnitude.ge(least) & magnitude.lt(infinity))
-    }),
-    Builtin::new("signbit", test::<1>, |x| truth(x, x[0].sign_bit())),
-    Builtin::new("any", signs, |x| truth(x, sign_bits(x, |a, b| a | b).0.ne(0)))
-        .unless(spir::tests_two_lanes),
-    Builtin::new("all", signs, |x| {
-        let (bits, all) = sign_bits(x, |a, b| a & b);
-        truth(x, bits.eq(all))
-    })
-    .unless(spir::tests_two_lanes),
-    Builtin::new(
-        "bitselect",
-        |signature| uniform::<3>(signature).map(SourceType::Numeric),
-        |x| {
-            let [a, b, mask] =
-                [x[0], x[1], x[2]].map(|operand| packed(x, operand).unwrap_or_else(|| operand.as_unsigned()));
-            (a ^ ((a ^ b) & mask)).reinterpret(x[0].ty)
-        },
-    ),
-    Builtin::new("select", selection, |x| {
-        if x[2].ty.is_vector() { x[2].sign_bit() } else { x[2].ne(0) }.select(x[1], x[0])
-    }),
+    Builtin::new("isnormal", test::<1>, is_normal),
+    Builtin::new("signbit", test::<1>, |x| to_result(x, x[0].sign_bit())),
+    Builtin::new("any", signed_integers, any).unless(spir::tests_two_lanes),
+    Builtin::new("all", signed_integers, all).unless(spir::tests_two_lanes),
+    Builtin::new("bitselect", three_alike, bitselect),
+    Builtin::new("select", two_and_mask, select),
 ];
 
-/// Floats give an `int`, or a vector of integers as wide as their lanes.
+/// `COUNT` floats of one type. They give an `int`, or a vector of integers as wide as their lanes.
 pub fn test<const COUNT: usize>(signature: &Signature) -> Option<SourceType> {
     let ty = uniform::<COUNT>(signature)?;
-    returns(if ty.is_vector() { ty.scalar.signed() } else { Int }.with_lanes(ty.lanes), ty.scalar.is_float())
+    let element = if ty.is_vector() { ty.scalar.signed() } else { Int };
+    returns(element.with_lanes(ty.lanes), ty.scalar.is_float())
 }
 
-pub fn signs(signature: &Signature) -> Option<SourceType> {
-    returns(Int.with_lanes(1), uniform::<1>(signature)?.scalar.is_signed_int())
+/// A scalar or vector of signed integers, which gives one `int`.
+pub fn signed_integers(signature: &Signature) -> Option<SourceType> {
+    let ty = uniform::<1>(signature)?;
+    returns(Int.with_lanes(1), ty.scalar.is_signed_int())
 }
 
-fn selection(signature: &Signature) -> Option<SourceType> {
+pub fn three_alike(signature: &Signature) -> Option<SourceType> {
+    uniform::<3>(signature).map(SourceType::Numeric)
+}
+
+/// Two numbers of one type, then integers with as many lanes of the same width.
+fn two_and_mask(signature: &Signature) -> Option<SourceType> {
     let [a, b, mask] = numbers(signature)?;
-    let fits = mask.scalar.is_integer() && mask.lanes == a.lanes && mask.scalar.bits() == a.scalar.bits();
-    returns(a, a == b && fits)
+    let mask_fits =
+        mask.scalar.is_integer() && mask.lanes == a.lanes && mask.scalar.bits() == a.scalar.bits();
+    returns(a, a == b && mask_fits)
 }
 
-/// True is 1 in a scalar, and -1 in a vector.
-fn truth<'a>(x: Site<'a>, holds: Expr<'a>) -> Expr<'a> {
-    if holds.ty.is_vector() { holds.to_mask(x.result_type().scalar) } else { holds.convert(Int) }
+/// A condition as the call's result. True is 1 in a scalar, and -1 in a vector.
+fn to_result<'a>(site: Site<'a>, condition: Expr<'a>) -> Expr<'a> {
+    if condition.ty.is_vector() {
+        condition.to_mask(site.result_type().scalar)
+    } else {
+        condition.convert(Int)
+    }
 }
 
+/// The `fcmp` predicate for the name of a builtin.
 pub fn predicate(comparison: &str) -> FloatPredicate {
     match comparison {
         "isequal" => OEQ,
@@ -80,42 +76,90 @@ pub fn predicate(comparison: &str) -> FloatPredicate {
     }
 }
 
-fn compare(x: Site) -> Expr {
-    truth(x, x[0].promoted().compare_floats(predicate(x.name()), x[1].promoted()))
+fn compare(site: Site) -> Expr {
+    to_result(site, site[0].promoted().compare_floats(predicate(site.name()), site[1].promoted()))
 }
 
-/// Tests the bits, which works for `half` everywhere, and whatever a device does with denormals.
-fn classify<'a>(x: Site<'a>, test: impl FnOnce(Expr<'a>, Expr<'a>) -> Expr<'a>) -> Expr<'a> {
-    let bits = x[0].as_signed();
-    truth(x, test(bits & bits.ty.scalar.greatest(), x[0].like(f64::INFINITY).as_signed()))
+/// Applies `test` to the bits of the argument's magnitude and those of infinity, as integers. That works for
+/// `half` on every target, and whether or not a device flushes subnormal numbers.
+fn classify<'a>(site: Site<'a>, test: impl FnOnce(Expr<'a>, Expr<'a>) -> Expr<'a>) -> Expr<'a> {
+    let bits = site[0].as_signed();
+    let magnitude = bits & bits.ty.scalar.greatest();
+    let infinity = site[0].like(f64::INFINITY).as_signed();
+    to_result(site, test(magnitude, infinity))
 }
 
-/// On a CPU, a small vector as one integer, with which a loop can be vectorised.
-fn packed<'a>(x: Site<'a>, vector: Expr<'a>) -> Option<Expr<'a>> {
-    let size = vector.bits() * vector.ty.lanes;
-    let integer = [UChar, UShort, UInt, ULong].into_iter().find(|integer| integer.bits() == size)?;
-    (x.family() == Family::Cpu).then(|| vector.reinterpret(integer.with_lanes(1)))
+fn is_normal(site: Site) -> Expr {
+    let least_normal = site[0].like(site[0].ty.scalar.least_normal()).as_signed();
+    classify(site, |magnitude, infinity| magnitude.ge(least_normal) & magnitude.lt(infinity))
 }
 
-/// An integer that holds the argument's sign bits, or what `combine` makes of them, and the mask of
-/// those bits.
-fn sign_bits<'a>(x: Site<'a>, combine: fn(Expr<'a>, Expr<'a>) -> Expr<'a>) -> (Expr<'a>, Expr<'a>) {
-    // A loop that combines two wide lanes is vectorised better than one that tests them together.
-    let by_lane = x.family() != Family::Cpu || x[0].ty.lanes == 2 && x[0].bits() >= 32;
-    let mut vector = if by_lane { x[0].reduce(combine) } else { x[0].padded() };
-    // Registers are quicker to combine than to pack.
-    while vector.ty.size() > 32 {
-        vector = vector.fold(combine);
+fn bitselect<'a>(site: Site<'a>) -> Expr<'a> {
+    let bits_of = |operand: Expr<'a>| as_one_integer(site, operand).unwrap_or_else(|| operand.as_unsigned());
+    let (if_clear, if_set, mask) = (bits_of(site[0]), bits_of(site[1]), bits_of(site[2]));
+    (if_clear ^ ((if_clear ^ if_set) & mask)).reinterpret(site[0].ty)
+}
+
+/// A vector's lanes are chosen by the mask's top bits, and a scalar by whether the mask is zero.
+fn select(site: Site) -> Expr {
+    let (if_false, if_true, mask) = (site[0], site[1], site[2]);
+    let condition = if mask.ty.is_vector() { mask.sign_bit() } else { mask.ne(0) };
+    condition.select(if_true, if_false)
+}
+
+fn any(site: Site) -> Expr {
+    let signs = SignBits::collect(site, |a, b| a | b);
+    to_result(site, signs.bits.ne(0))
+}
+
+fn all(site: Site) -> Expr {
+    let signs = SignBits::collect(site, |a, b| a & b);
+    to_result(site, signs.bits.eq(signs.all_set))
+}
+
+/// On a CPU, a vector of up to 64 bits as one integer, with which a loop can be vectorised.
+fn as_one_integer<'a>(site: Site<'a>, vector: Expr<'a>) -> Option<Expr<'a>> {
+    if site.family() != Family::Cpu {
+        return None;
     }
-    let tops = vector.like(vector.ty.scalar.least());
-    match packed(x, vector).zip(packed(x, tops)) {
-        Some((bits, tops)) => (bits & tops, tops),
-        None if !vector.ty.is_vector() => (vector & tops, tops),
-        // One instruction collects them.
-        None => {
-            let bits = x.builder.bitcast(vector.sign_bit().value, x.builder.int_type(vector.ty.lanes));
-            let all = x.constant(Int.with_lanes(1), (1 << vector.ty.lanes) - 1);
-            (all.with(x.builder.resize(bits, all.value.ty(), false)), all)
+    let total_bits = vector.bits() * vector.ty.lanes;
+    let integer = [UChar, UShort, UInt, ULong].into_iter().find(|integer| integer.bits() == total_bits)?;
+    Some(vector.reinterpret(integer.with_lanes(1)))
+}
+
+/// The sign bits of a vector's lanes, in one integer.
+struct SignBits<'a> {
+    bits: Expr<'a>,
+    /// What `bits` is if every lane is negative.
+    all_set: Expr<'a>,
+}
+
+impl<'a> SignBits<'a> {
+    /// Those of the call's argument. Where it is quicker, lanes are first merged with `combine`.
+    fn collect(site: Site<'a>, combine: fn(Expr<'a>, Expr<'a>) -> Expr<'a>) -> Self {
+        /// Beyond this, registers are quicker to combine than to pack.
+        const MAX_BYTES: u32 = 32;
+        let (builder, argument) = (site.builder, site[0]);
+        // A loop that combines two wide lanes is vectorised better than one that tests them together.
+        let has_two_wide_lanes = argument.ty.lanes == 2 && argument.bits() >= 32;
+        let reduces_to_scalar = site.family() != Family::Cpu || has_two_wide_lanes;
+        let mut vector = if reduces_to_scalar { argument.reduce(combine) } else { argument.padded() };
+        while vector.ty.size() > MAX_BYTES {
+            vector = vector.fold(combine);
         }
+
+        let sign_mask = vector.like(vector.ty.scalar.least());
+        if let (Some(integer), Some(all_set)) =
+            (as_one_integer(site, vector), as_one_integer(site, sign_mask))
+        {
+            return Self { bits: integer & all_set, all_set };
+        }
+        if !vector.ty.is_vector() {
+            return Self { bits: vector & sign_mask, all_set: sign_mask };
+        }
+        // This cast of a comparison is one instruction, such as x86's `movmsk`.
+        let bit_for_each_lane = builder.bitcast(vector.sign_bit().value, builder.int_type(vector.ty.lanes));
+        let all_set = site.constant(Int.with_lanes(1), (1 << vector.ty.lanes) - 1);
+        Self { bits: all_set.with(builder.resize(bit_for_each_lane, all_set.value.ty(), false)), all_set }
     }
 }

@@ -1,13 +1,12 @@
-//! Rounding in a chosen direction, with only the default floating-point environment.
+//! The rounding modes, and how to get a directed one from rounding to nearest.
 //!
-//! A directed conversion rounds to nearest, compares that with the exact value, and moves one step
-//! if it fell on the wrong side.
+//! Code runs in the default floating-point environment, so instructions round to nearest. That gives one of
+//! the two floats around the exact value. A directed rounding compares it with the exact value, and takes the
+//! other one if it is on the wrong side. Floats of one sign are ordered as their bits are, so the other one
+//! is 1 away as an integer. That holds at zero and at infinity too, and so the result is always correctly
+//! rounded.
 
-use super::half;
-use crate::device::features::Feature;
 use crate::emit::expr::Expr;
-use crate::llvm::Architecture;
-use crate::signature::Scalar::{self, *};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Rounding {
@@ -17,119 +16,85 @@ pub enum Rounding {
     Down,
 }
 
+/// Where a rounded value lies, as seen from the exact one.
+#[derive(Clone, Copy)]
+pub enum Side {
+    Below,
+    Above,
+}
+
 impl Rounding {
     const SUFFIXES: [(&str, Self); 4] =
         [("_rte", Self::NearestEven), ("_rtz", Self::TowardZero), ("_rtp", Self::Up), ("_rtn", Self::Down)];
 
     /// A builtin's name without its rounding suffix, and the mode if it has one.
     pub fn split(name: &str) -> (&str, Option<Self>) {
-        let strip = |(suffix, mode)| Some((name.strip_suffix(suffix)?, Some(mode)));
-        Self::SUFFIXES.into_iter().find_map(strip).unwrap_or((name, None))
+        for (suffix, mode) in Self::SUFFIXES {
+            if let Some(stem) = name.strip_suffix(suffix) {
+                return (stem, Some(mode));
+            }
+        }
+        (name, None)
     }
 
-    /// The mode of a builtin that gives floats.
+    /// The mode of a builtin that gives floats. Without a suffix, it rounds to nearest.
     pub fn of_name(name: &str) -> Self {
-        Self::split(name).1.unwrap_or(Self::NearestEven)
+        let (_, mode) = Self::split(name);
+        mode.unwrap_or(Self::NearestEven)
     }
 
-    /// Corrects `nearest`, the bits of a rounded float. `beyond` says whether that float is above
-    /// (`true`) or below (`false`) the exact value, which is `negative` or not.
-    fn correct<'a>(
+    /// Turns the bits of a float that was rounded to nearest into those for this mode.
+    ///
+    /// `is_negative` is the sign of the exact value. `fell` emits the test of whether the rounded value is
+    /// strictly on one side of it, and is called only for the sides that this mode needs.
+    pub fn correct<'a>(
         self,
-        nearest: Expr<'a>,
-        negative: Expr<'a>,
-        beyond: impl Fn(bool) -> Expr<'a>,
+        nearest_bits: Expr<'a>,
+        is_negative: Expr<'a>,
+        fell: impl Fn(Side) -> Expr<'a>,
     ) -> Expr<'a> {
-        let scalar = nearest.ty.scalar;
-        let upward_step = || negative.to_mask(scalar) | 1;
+        let integer = nearest_bits.ty.scalar;
+        // A mask is -1 or 0, so this is -1 or 1.
+        let step_up = || is_negative.to_mask(integer) | 1;
         match self {
-            Self::NearestEven => nearest,
-            Self::TowardZero => nearest + negative.select(beyond(false), beyond(true)).to_mask(scalar),
-            Self::Up => nearest + (upward_step() & beyond(false).to_mask(scalar)),
-            Self::Down => nearest - (upward_step() & beyond(true).to_mask(scalar)),
+            Self::NearestEven => nearest_bits,
+            Self::TowardZero => {
+                let grew = is_negative.select(fell(Side::Below), fell(Side::Above));
+                nearest_bits + grew.to_mask(integer)
+            }
+            Self::Up => nearest_bits + (step_up() & fell(Side::Below).to_mask(integer)),
+            Self::Down => nearest_bits - (step_up() & fell(Side::Above).to_mask(integer)),
         }
     }
 
-    /// Likewise, given the rounded `value` in the type of the `exact` one.
-    pub fn correct_narrowed<'a>(self, nearest: Expr<'a>, value: Expr<'a>, exact: Expr<'a>) -> Expr<'a> {
+    /// [`Self::correct`] for a float that was narrowed. `nearest` is the result, extended to the type of
+    /// `exact` again.
+    pub fn correct_narrowed<'a>(
+        self,
+        nearest_bits: Expr<'a>,
+        nearest: Expr<'a>,
+        exact: Expr<'a>,
+    ) -> Expr<'a> {
         if self == Self::TowardZero {
-            return nearest + value.abs().gt(exact.abs()).to_mask(nearest.ty.scalar);
+            let grew = nearest.abs().gt(exact.abs());
+            return nearest_bits + grew.to_mask(nearest_bits.ty.scalar);
         }
-        self.correct(nearest, exact.sign_bit(), |above| if above { value.gt(exact) } else { value.lt(exact) })
+        self.correct(nearest_bits, exact.sign_bit(), |side| match side {
+            Side::Below => nearest.lt(exact),
+            Side::Above => nearest.gt(exact),
+        })
     }
 }
 
 impl Expr<'_> {
-    /// Converts numbers of any type to the float type `to`, rounding once.
-    pub fn convert_rounded(self, to: Scalar, rounding: Rounding) -> Self {
-        let from = self.ty.scalar;
-        match to {
-            _ if from == to => self,
-            _ if from == Half => self.promoted().convert(to),
-            Half => half::Codec::for_halves(self.builder).encode(self, rounding).bitcast(Half),
-            _ if from.precision() <= to.precision() => self.convert(to),
-            _ if rounding == Rounding::NearestEven => self.nearest(to),
-            _ if from.is_float() => {
-                let nearest = self.nearest(to);
-                rounding.correct_narrowed(nearest.as_signed(), nearest.convert(from), self).bitcast(to)
-            }
-            _ => self.integer_to_float(to, rounding),
-        }
-    }
-
-    fn nearest(self, to: Scalar) -> Self {
-        // Before LLVM 21, NEON code goes from `long` to `float` through `double`, and rounds twice. So
-        // does QEMU 7.2 for PowerPC's own instruction.
-        let rounds_twice = self.ty.scalar.is_integer() && self.bits() == 64 && to == Float;
-        if rounds_twice
-            && (self.builder.has_feature(Feature::Neon)
-                || self.builder.architecture() == Architecture::PowerPc)
-        {
-            let spare_bits = 64 - Double.precision();
-            let is_inexact = self.abs().as_unsigned().ge(1u64 << Double.precision());
-            return is_inexact.select(self.round_to_odd(spare_bits), self).convert(to);
-        }
-        self.convert(to)
-    }
-
-    fn integer_to_float(self, to: Scalar, rounding: Rounding) -> Self {
-        let from = self.ty.scalar;
-        let nearest = self.nearest(to);
-        // The greatest integers round to a power of two that their type cannot hold.
-        let fits = nearest.lt(from.greatest() + 1);
-        let back = nearest.convert(from);
-        let beyond = |above| fits.select(if above { back.gt(self) } else { back.lt(self) }, i32::from(above));
-        rounding.correct(nearest.as_signed(), self.lt(0), beyond).bitcast(to)
-    }
-
-    /// Clears the `count` low bits of an integer, and sets the next if any was set. Rounding the
-    /// result by at least two more bits gives what rounding the original would.
+    /// Clears the `count` low bits of an integer, and sets the next bit if any of them was set.
+    ///
+    /// This is the cure for double rounding. That sticky bit keeps an inexact value off every tie and every
+    /// exact value of a format with at least two bits fewer. So rounding on to such a format, in any mode,
+    /// gives what rounding the original would.
     pub fn round_to_odd(self, count: u32) -> Self {
-        let low = (1i64 << count) - 1;
-        (self | ((self & low) + low)) & !low
-    }
-
-    /// Rounds floats to whole numbers. The sign of a zero is not kept.
-    pub fn round_to_whole(self, rounding: Rounding) -> Self {
-        let intrinsic = match rounding {
-            Rounding::NearestEven => "llvm.rint",
-            Rounding::TowardZero => "llvm.trunc",
-            Rounding::Up => "llvm.ceil",
-            Rounding::Down => "llvm.floor",
-        };
-        if !self.builder.is_x86_without(Feature::Sse41) {
-            return self.intrinsic(intrinsic, &[]);
-        }
-        // There the intrinsics are a call for each lane. Floats from `whole` up have no fraction.
-        let whole = self.like(1i64 << (self.ty.scalar.precision() - 1));
-        let shift = self.abs().lt(whole).select(whole.copysign(self), 0);
-        let nearest = (self + shift) - shift;
-        let one_if = |condition: Self| condition.select(self.like(1), 0);
-        match rounding {
-            Rounding::NearestEven => nearest,
-            Rounding::TowardZero => nearest - one_if(nearest.abs().gt(self.abs())).copysign(self),
-            Rounding::Up => nearest + one_if(nearest.lt(self)),
-            Rounding::Down => nearest - one_if(nearest.gt(self)),
-        }
+        let low_bits = (1i64 << count) - 1;
+        let carry_if_any_set = (self & low_bits) + low_bits;
+        (self | carry_if_any_set) & !low_bits
     }
 }

@@ -13,6 +13,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("shuffle2", sources_and_mask::<3>, shuffle2),
 ];
 
+/// One or two vectors of one type, then unsigned indices as wide as their lanes. No vector has three lanes.
 fn sources_and_mask<const COUNT: usize>(signature: &Signature) -> Option<SourceType> {
     let types = numbers::<COUNT>(signature)?;
     let (source, mask) = (types[0], types[COUNT - 1]);
@@ -22,35 +23,50 @@ fn sources_and_mask<const COUNT: usize>(signature: &Signature) -> Option<SourceT
     returns(source.scalar.with_lanes(mask.lanes), is_member)
 }
 
-fn look_up<'a>(x: Site<'a>, table: Expr<'a>, mask: Expr<'a>) -> Expr<'a> {
-    let in_range = |index: Expr<'a>| index & (table.ty.lanes - 1);
+/// The lanes of `table` that `mask` names. Only the low bits of each index count.
+fn look_up<'a>(site: Site<'a>, table: Expr<'a>, mask: Expr<'a>) -> Expr<'a> {
     // As integers, which unlike halves every target can move about.
-    let (builder, bits, indices) = (x.builder, table.as_unsigned(), in_range(mask));
-    let lane_by_lane = || {
-        if x.family() != Family::Cpu || indices.value.is_constant() {
-            return Expr::gather(
-                indices.lanes().map(|index| index.with(builder.extract_lane(bits.value, index.value))),
-            );
-        }
-        // The back end would write the table to the stack anew for each lane.
-        let (element, size) = (bits.value.ty().element(), bits.bits() / 8);
-        builder.with_stack_array(element, bits.ty.lanes, 16, |slot| {
-            builder.store(bits.value, slot, 16);
-            let pick = |index: Expr<'a>| {
-                index.with(builder.load(element, builder.element_address(element, slot, index.value), size))
-            };
-            // Masked as scalars, the indices can be loaded one by one.
-            Expr::gather(mask.lanes().map(in_range).map(pick))
-        })
+    let bits = table.as_unsigned();
+    let indices = mask & (table.ty.lanes - 1);
+    let found = if let Some(found) = x86::look_up(bits, indices) {
+        found
+    } else if site.family() != Family::Cpu || indices.value.is_constant() {
+        extract_each_lane(bits, indices)
+    } else {
+        look_up_on_stack(bits, mask)
     };
-    x86::look_up(bits, indices).unwrap_or_else(lane_by_lane).bitcast(table.ty.scalar)
+    found.bitcast(table.ty.scalar)
 }
 
-fn shuffle2(x: Site) -> Expr {
-    let (first, second, mask) = (x[0], x[1], x[2]);
-    // SPIR has no vectors of 32 lanes.
-    if x.family() == Family::Spir {
-        return (mask & first.ty.lanes).eq(0).select(look_up(x, first, mask), look_up(x, second, mask));
+fn extract_each_lane<'a>(table: Expr<'a>, indices: Expr<'a>) -> Expr<'a> {
+    let extract = |index: Expr<'a>| index.with(table.builder.extract_lane(table.value, index.value));
+    Expr::gather(indices.lanes().map(extract))
+}
+
+/// Stores the table once. Given an `extractelement` with a variable index, a CPU's back end would store it
+/// anew for each lane.
+fn look_up_on_stack<'a>(table: Expr<'a>, mask: Expr<'a>) -> Expr<'a> {
+    const ALIGNMENT: u32 = 16;
+    let (builder, element) = (table.builder, table.value.ty().element());
+    builder.with_stack_array(element, table.ty.lanes, ALIGNMENT, |array| {
+        builder.store(table.value, array, ALIGNMENT);
+        let mut found = Vec::new();
+        for lane in mask.lanes() {
+            // Masking each index as a scalar lets the back end load them one by one.
+            let index = lane & (table.ty.lanes - 1);
+            let address = builder.element_address(element, array, index.value);
+            found.push(index.with(builder.load(element, address, table.bits() / 8)));
+        }
+        Expr::gather(found)
+    })
+}
+
+fn shuffle2(site: Site) -> Expr {
+    let (first, second, mask) = (site[0], site[1], site[2]);
+    // SPIR has no vectors of 32 lanes, so there the two are not joined.
+    if site.family() == Family::Spir {
+        let is_in_first = (mask & first.ty.lanes).eq(0);
+        return is_in_first.select(look_up(site, first, mask), look_up(site, second, mask));
     }
-    look_up(x, Expr::concatenate(vec![first, second]), mask)
+    look_up(site, Expr::concatenate(vec![first, second]), mask)
 }

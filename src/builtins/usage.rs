@@ -12,70 +12,88 @@ use crate::llvm::{Block, Call, Function};
 /// loop if this one is, and outside loops if not.
 #[derive(Clone, Copy, Default)]
 pub struct Usage {
-    /// In its own function, or in one that leads there.
+    /// Whether the call is in a loop of its own function, or of a caller that the function may be inlined
+    /// into.
     pub is_in_loop: bool,
     /// The loop is around one of several calls to a `static` helper, which LLVM inlines only if it is small.
     pub needs_small_helper: bool,
+    /// The count for the calling function.
     pub in_function: usize,
-    /// A call in a helper counts once for each copy that inlining may make.
+    /// The count for the module. A call in a helper counts once for each copy that inlining may make.
     pub in_module: usize,
 }
 
-/// The usage of every call to a declaration.
-pub fn survey<'c>(module: &Module<'c>) -> HashMap<Call<'c>, Usage> {
-    let mut usages = HashMap::new();
-    let mut in_module = HashMap::<_, usize>::new();
-    let mut inlined = HashMap::<Function, Inlined>::new();
-    for function in CallGraph::of(module).callers_first() {
-        let Inlined { copies, is_in_loop: is_called_in_loop } =
-            inlined.get(&function).copied().unwrap_or_default();
-        let is_shared_helper = function.is_local() && function.users().nth(1).is_some();
-        let looping = blocks_in_loops(function);
-        let mut in_function = HashMap::<_, usize>::new();
-        let mut builtin_calls = Vec::new();
-        for call in function.calls_made() {
-            let Some(callee) = call.target() else { continue };
-            let is_in_own_loop = call.block().is_some_and(|block| looping.contains(&block));
-            let is_in_loop = is_in_own_loop || is_called_in_loop;
-            if callee.is_declaration() {
-                *in_function.entry((callee, is_in_loop)).or_default() += 1;
-                let total = in_module.entry((callee, is_in_loop)).or_default();
-                *total = total.saturating_add(copies.max(1));
-                let needs_small_helper = is_called_in_loop && !is_in_own_loop && is_shared_helper;
-                builtin_calls.push((
-                    call,
-                    callee,
-                    Usage { is_in_loop, needs_small_helper, ..Usage::default() },
-                ));
-            } else if !callee.has_flag("noinline") {
-                let helper = inlined.entry(callee).or_default();
-                helper.copies = helper.copies.saturating_add(copies.max(1));
-                helper.is_in_loop |= is_in_loop;
-            }
-        }
-        for (call, callee, usage) in builtin_calls {
-            usages.insert(call, Usage { in_function: in_function[&(callee, usage.is_in_loop)], ..usage });
-        }
-    }
-    for (call, usage) in &mut usages {
-        usage.in_module = call.target().map_or(0, |callee| in_module[&(callee, usage.is_in_loop)]);
-    }
-    usages
-}
-
-/// Where a function may end up if it is inlined.
+/// What becomes of a function if its callers inline it.
 #[derive(Clone, Copy, Default)]
-struct Inlined {
+struct Inlining {
     copies: usize,
     is_in_loop: bool,
 }
 
+/// Calls are counted together if they have the same callee, and are all in loops or all outside them.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Group<'c> {
+    callee: Function<'c>,
+    is_in_loop: bool,
+}
+
+/// The usage of every call to a declaration. Callers are visited first, so a function's [`Inlining`] is
+/// complete when its own calls are counted.
+pub fn survey<'c>(module: &Module<'c>) -> HashMap<Call<'c>, Usage> {
+    let mut inlinings = HashMap::<Function, Inlining>::new();
+    let mut in_function = HashMap::<(Function, Group), usize>::new();
+    let mut in_module = HashMap::<Group, usize>::new();
+    let mut builtin_calls = Vec::new();
+    for function in CallGraph::of(module).callers_first() {
+        let inlining = inlinings.get(&function).copied().unwrap_or_default();
+        let copies = inlining.copies.max(1);
+        let is_shared_helper = function.is_local() && function.users().nth(1).is_some();
+        let loop_blocks = blocks_in_loops(function);
+        for call in function.calls_made() {
+            let Some(callee) = call.target() else { continue };
+            let is_in_own_loop = call.block().is_some_and(|block| loop_blocks.contains(&block));
+            let is_in_loop = is_in_own_loop || inlining.is_in_loop;
+            if callee.is_declaration() {
+                let group = Group { callee, is_in_loop };
+                *in_function.entry((function, group)).or_default() += 1;
+                let total = in_module.entry(group).or_default();
+                *total = total.saturating_add(copies);
+                let needs_small_helper = inlining.is_in_loop && !is_in_own_loop && is_shared_helper;
+                builtin_calls.push((call, group, needs_small_helper));
+            } else if !callee.has_flag("noinline") {
+                let of_callee = inlinings.entry(callee).or_default();
+                of_callee.copies = of_callee.copies.saturating_add(copies);
+                of_callee.is_in_loop |= is_in_loop;
+            }
+        }
+    }
+
+    let mut usages = HashMap::new();
+    for (call, group, needs_small_helper) in builtin_calls {
+        let usage = Usage {
+            is_in_loop: group.is_in_loop,
+            needs_small_helper,
+            in_function: in_function[&(call.caller(), group)],
+            in_module: in_module[&group],
+        };
+        usages.insert(call, usage);
+    }
+    usages
+}
+
+/// The blocks that lie on a cycle of the control-flow graph. Clang ends `do { ... } while (0)` with no branch
+/// back, so a macro is not taken for a loop.
 fn blocks_in_loops(function: Function) -> HashSet<Block> {
     let blocks: Vec<_> = function.blocks().collect();
-    let nodes: HashMap<_, _> = blocks.iter().copied().zip(0..).collect();
-    // Clang ends `do { ... } while (0)` with no branch back, so a macro is not taken for a loop.
-    let flow: Graph =
-        blocks.iter().map(|block| block.successors().map(|next| nodes[&next]).collect()).collect();
-    let in_loops = blocks.iter().zip(flow.on_cycles()).filter(|(_, is_on_cycle)| *is_on_cycle);
-    in_loops.map(|(&block, _)| block).collect()
+    let node_of: HashMap<_, _> = blocks.iter().copied().zip(0..).collect();
+    let successors = |block: &Block| block.successors().map(|successor| node_of[&successor]).collect();
+    let graph: Graph = blocks.iter().map(successors).collect();
+
+    let mut in_loops = HashSet::new();
+    for (&block, is_on_cycle) in blocks.iter().zip(graph.on_cycles()) {
+        if is_on_cycle {
+            in_loops.insert(block);
+        }
+    }
+    in_loops
 }

@@ -7,40 +7,43 @@ use crate::device::features::Feature;
 use crate::emit::expr::{Expr, Operand};
 use crate::llvm::Builder;
 use crate::signature::Numeric;
-use crate::signature::Scalar::*;
+use crate::signature::Scalar::{self, *};
 
 impl Builder<'_> {
+    /// Whether the function is for an x86 CPU that has SSE2, but lacks `feature`.
     pub fn is_x86_without(&self, feature: Feature) -> bool {
         self.has_feature(Feature::Sse2) && !self.has_feature(feature)
     }
 }
 
-fn call<'a>(name: &str, result: Numeric, arguments: &[Expr<'a>]) -> Expr<'a> {
-    let (builder, values) = (arguments[0].builder, Vec::from_iter(arguments.iter().map(|each| each.value)));
+fn call_intrinsic<'a>(name: &str, result: Numeric, arguments: &[Expr<'a>]) -> Expr<'a> {
+    let builder = arguments[0].builder;
+    let values: Vec<_> = arguments.iter().map(|argument| argument.value).collect();
     Expr::new(builder, builder.intrinsic(name, &[], &values), result)
 }
 
-/// Applies `operation` to each register of `lanes` lanes that `vector` fills.
+/// Cuts `vector` into registers of `lanes` lanes, applies `operation` to each, and joins the results.
 fn by_register<'a>(vector: Expr<'a>, lanes: u32, operation: impl Fn(Expr<'a>) -> Expr<'a>) -> Expr<'a> {
-    Expr::concatenate(vector.chunks(lanes).map(operation).collect()).swizzle(0..vector.ty.lanes)
+    let results = vector.chunks(lanes).map(operation).collect();
+    Expr::concatenate(results).swizzle(0..vector.ty.lanes)
 }
 
-/// The bits of the halves that `floats` round to.
+/// The bits of the halves that `floats` round to. None without F16C, whose instruction takes a rounding mode.
 pub fn encode_halves(floats: Expr, rounding: Rounding) -> Option<Expr> {
     if !floats.ty.is_vector() || !floats.builder.has_feature(Feature::F16c) {
         return None;
     }
-    let mode = match rounding {
+    let immediate = match rounding {
         Rounding::NearestEven => 0,
         Rounding::Down => 1,
         Rounding::Up => 2,
         Rounding::TowardZero => 3,
     };
-    let mode = Expr::new(floats.builder, floats.builder.i32(mode), Int.with_lanes(1));
+    let immediate = Expr::new(floats.builder, floats.builder.i32(immediate), Int.with_lanes(1));
     let lanes = if floats.ty.lanes > 4 { 8 } else { 4 };
     let name = format!("llvm.x86.vcvtps2ph.{}", lanes * 32);
-    Some(by_register(floats, lanes, |part| {
-        call(&name, UShort.with_lanes(8), &[part, mode]).swizzle(0..lanes)
+    Some(by_register(floats, lanes, |register| {
+        call_intrinsic(&name, UShort.with_lanes(8), &[register, immediate]).swizzle(0..lanes)
     }))
 }
 
@@ -49,58 +52,93 @@ pub fn converts_floats(floats: Expr) -> bool {
     floats.ty.scalar == Float && floats.ty.is_vector() && floats.builder.has_feature(Feature::Sse2)
 }
 
-/// Floats as the nearest or the truncated `int`. Those that it cannot hold give its least value.
+/// Floats as the nearest or the truncated `int`. NaN, and those that it cannot hold, give `INT_MIN`.
 pub fn floats_to_ints(floats: Expr, to_nearest: bool) -> Expr {
-    let (name, lanes) = match (floats.ty.lanes > 4 && floats.builder.has_feature(Feature::Avx), to_nearest) {
+    let uses_avx = floats.ty.lanes > 4 && floats.builder.has_feature(Feature::Avx);
+    let (name, lanes) = match (uses_avx, to_nearest) {
         (true, true) => ("llvm.x86.avx.cvt.ps2dq.256", 8),
         (true, false) => ("llvm.x86.avx.cvtt.ps2dq.256", 8),
         (false, true) => ("llvm.x86.sse2.cvtps2dq", 4),
         (false, false) => ("llvm.x86.sse2.cvttps2dq", 4),
     };
-    by_register(floats, lanes, |part| call(name, Int.with_lanes(lanes), &[part]))
+    by_register(floats, lanes, |register| call_intrinsic(name, Int.with_lanes(lanes), &[register]))
 }
 
-/// The reciprocal square roots of up to four floats, to 11 bits.
-pub fn rough_rsqrt(floats: Expr) -> Option<Expr> {
-    (floats.ty.is_vector() && floats.builder.has_feature(Feature::Sse))
-        .then(|| by_register(floats, 4, |part| call("llvm.x86.sse.rsqrt.ps", part.ty, &[part])))
+/// The reciprocal square roots of a vector of `float`, to 11 bits.
+pub fn estimate_rsqrt(floats: Expr) -> Option<Expr> {
+    if !floats.ty.is_vector() || !floats.builder.has_feature(Feature::Sse) {
+        return None;
+    }
+    Some(by_register(floats, 4, |register| call_intrinsic("llvm.x86.sse.rsqrt.ps", register.ty, &[register])))
 }
 
-/// The lanes of `table` at `indices`, which are in range and as wide as those lanes.
+/// An instruction that permutes the elements of one register by a register of indices.
+struct Permute {
+    intrinsic: &'static str,
+    /// The type of the indices. An element may be narrower than a lane of the program's vector.
+    register: Numeric,
+    /// The type that the intrinsic declares for the elements of the table.
+    table_element: Scalar,
+}
+
+impl Permute {
+    fn choose(table: Expr, indices: Expr) -> Option<Self> {
+        let has = |feature| table.builder.has_feature(feature);
+        let fits_sse_register = table.ty.size().max(indices.ty.size()) <= 16;
+        let (intrinsic, register, table_element) = match table.bits() {
+            32.. if fits_sse_register && has(Feature::Avx) => {
+                ("llvm.x86.avx.vpermilvar.ps", UInt.with_lanes(4), Float)
+            }
+            32.. if has(Feature::Avx2) => ("llvm.x86.avx2.permd", UInt.with_lanes(8), UInt),
+            _ if has(Feature::Ssse3) => ("llvm.x86.ssse3.pshuf.b.128", UChar.with_lanes(16), UChar),
+            _ => return None,
+        };
+        Some(Self { intrinsic, register, table_element })
+    }
+
+    /// Looks up one register of `indices` in a table of several registers. The instruction applies the low
+    /// bits of an index to each of them, and each higher bit then selects half of the candidates.
+    fn apply<'a>(&self, table: &[Expr<'a>], indices: Expr<'a>) -> Expr<'a> {
+        let mut candidates = Vec::new();
+        for &register in table {
+            candidates.push(call_intrinsic(self.intrinsic, register.ty, &[register, indices]));
+        }
+        let mut bit = self.register.lanes.ilog2();
+        while candidates.len() > 1 {
+            let is_bit_set = (indices << (indices.bits() - 1 - bit)).sign_bit();
+            candidates = candidates.chunks(2).map(|pair| is_bit_set.select(pair[1], pair[0])).collect();
+            bit += 1;
+        }
+        candidates[0]
+    }
+}
+
+/// The lanes of `table` at `indices`, which are in range and as wide as those lanes. None if no instruction
+/// pays.
 pub fn look_up<'a>(table: Expr<'a>, indices: Expr<'a>) -> Option<Expr<'a>> {
-    let has = |feature| table.builder.has_feature(feature);
-    let is_small = table.ty.size().max(indices.ty.size()) <= 16;
-    let (name, register, operand) = match table.bits() {
-        32.. if is_small && has(Feature::Avx) => ("llvm.x86.avx.vpermilvar.ps", UInt.with_lanes(4), Float),
-        32.. if has(Feature::Avx2) => ("llvm.x86.avx2.permd", UInt.with_lanes(8), UInt),
-        _ if has(Feature::Ssse3) => ("llvm.x86.ssse3.pshuf.b.128", UChar.with_lanes(16), UChar),
-        _ => return None,
-    };
-    let registers = |vector: Expr| vector.ty.size().div_ceil(register.size());
-    // Past that, going through memory lane by lane is quicker.
-    if registers(table) * registers(indices) * 2 > indices.ty.lanes {
+    let permute = Permute::choose(table, indices)?;
+    let (element, register_lanes) = (permute.register.scalar, permute.register.lanes);
+    let registers = |vector: Expr| vector.ty.size().div_ceil(permute.register.size());
+    // With more than one instruction for two lanes, going through memory lane by lane is quicker.
+    let instructions = registers(table) * registers(indices);
+    if instructions * 2 > indices.ty.lanes {
         return None;
     }
 
-    // The instruction moves units, of which a lane has one or more.
-    let per_lane = table.bits() / register.scalar.bits();
-    let in_units =
-        |vector: Expr<'a>| vector.reinterpret(register.scalar.with_lanes(vector.ty.lanes * per_lane));
-    let units = 0..indices.ty.lanes * per_lane;
-    let firsts = in_units(indices * per_lane).swizzle(units.clone().map(|unit| unit / per_lane * per_lane));
-    let unit_indices = firsts
-        | Expr::gather(
-            units.map(|unit| (unit % per_lane).typed(table.builder, register.scalar.with_lanes(1))),
-        );
+    // The index `i` of a lane becomes those of its elements: `i * per_lane`, `i * per_lane + 1` and so on.
+    let per_lane = table.bits() / element.bits();
+    let as_elements = |vector: Expr<'a>| vector.reinterpret(element.with_lanes(vector.ty.lanes * per_lane));
+    let positions = 0..indices.ty.lanes * per_lane;
+    let lane_starts = positions.clone().map(|position| position - position % per_lane);
+    let first_elements = as_elements(indices * per_lane).swizzle(lane_starts);
+    let offsets = positions.map(|position| (position % per_lane).typed(table.builder, element.with_lanes(1)));
+    let element_indices = first_elements | Expr::gather(offsets);
 
-    let parts: Vec<_> = in_units(table).chunks(register.lanes).map(|part| part.bitcast(operand)).collect();
-    let found = by_register(unit_indices, register.lanes, |wanted| {
-        let mut candidates: Vec<_> = parts.iter().map(|&part| call(name, part.ty, &[part, wanted])).collect();
-        for bit in register.lanes.ilog2()..(register.lanes * parts.len() as u32).ilog2() {
-            let is_second = (wanted << (wanted.bits() - 1 - bit)).sign_bit();
-            candidates = candidates.chunks(2).map(|pair| is_second.select(pair[1], pair[0])).collect();
-        }
-        candidates[0]
-    });
+    let mut table_registers = Vec::new();
+    for register in as_elements(table).chunks(register_lanes) {
+        table_registers.push(register.bitcast(permute.table_element));
+    }
+    let found =
+        by_register(element_indices, register_lanes, |wanted| permute.apply(&table_registers, wanted));
     Some(found.reinterpret(table.ty.scalar.with_lanes(indices.ty.lanes)))
 }

@@ -7,7 +7,8 @@ use crate::signature::{Numeric, Signature, SourceType};
 
 pub const CPU_ABI: &str = "it would need a call that passes vectors by this CPU's ABI";
 
-/// For the rows that call another builtin, which they do with the source's types.
+/// The reason to leave a call whose lowering calls another builtin. That call has the source's types, but a
+/// CPU's ABI passes vectors as other types.
 pub fn needs_cpu_abi(signature: &Signature, platform: Platform) -> Option<&'static str> {
     let has_abi =
         platform.target.family == Family::Cpu && platform.target.architecture != Architecture::Unknown;
@@ -16,7 +17,8 @@ pub fn needs_cpu_abi(signature: &Signature, platform: Platform) -> Option<&'stat
 }
 
 impl<'a> Site<'a> {
-    /// Unlike a builtin, a pseudo-intrinsic has the C convention unless the module says otherwise.
+    /// Calls a pseudo-intrinsic: a function that clspv's back end replaces with a SPIR-V instruction.
+    /// Unlike a builtin, it has the C convention unless the module says otherwise.
     pub(super) fn call_pseudo(
         self,
         name: &str,
@@ -30,14 +32,14 @@ impl<'a> Site<'a> {
         call.value()
     }
 
-    /// A pseudo-intrinsic that only computes.
-    pub(super) fn compute_pseudo(self, name: &str, result: Numeric, operand: Expr<'a>) -> Expr<'a> {
+    /// Calls a pseudo-intrinsic that has no effects.
+    pub(super) fn call_pure_pseudo(self, name: &str, result: Numeric, operand: Expr<'a>) -> Expr<'a> {
         let value =
             self.call_pseudo(name, result.ir_type(self.builder.context()), &[operand.value], Effects::PURE);
         Expr::new(self.builder, value, result)
     }
 
-    /// The overload of `name` for `operands`, whose result has the type of the first.
+    /// Calls the overload of `name` for `operands`, whose result has the type of the first.
     pub(super) fn call_builtin(self, name: &str, operands: &[Expr<'a>]) -> Expr<'a> {
         let parameters = operands.iter().map(|operand| SourceType::Numeric(operand.ty)).collect();
         let symbol = Signature { name: name.to_owned(), parameters }.mangle();

@@ -17,7 +17,7 @@ use crate::emit::calls::Action;
 use crate::llvm::Function;
 use crate::signature::split_symbol;
 
-/// Portable mode's output for these is the same.
+/// These use portable mode's rows, whose output is what clspv wants too.
 const AS_PORTABLE: [&str; 3] = ["select", "mul24", "mad24"];
 
 static WITH_F16_STORAGE: Lazy<Table> = Lazy::new(|| table(halves::Rows::<true>::BUILTINS));
@@ -28,9 +28,12 @@ fn table(halves: &'static [Builtin]) -> Table {
     Table::new([halves, &memory::ROWS, math::BUILTINS, relational::BUILTINS, synchronization::BUILTINS])
 }
 
+/// What clspv mode does with the calls to `declaration`.
 /// `f16_storage` says whether the device can load and store 16-bit values.
 pub fn recognise(declaration: Function, platform: Platform, f16_storage: bool) -> Action<Rule> {
-    let table = if AS_PORTABLE.contains(&split_symbol(&declaration.name()).0) {
+    let symbol = declaration.name();
+    let (name, _) = split_symbol(&symbol);
+    let table = if AS_PORTABLE.contains(&name) {
         &PORTABLE
     } else if f16_storage {
         &WITH_F16_STORAGE

@@ -27,18 +27,15 @@ const IMAGE_MEMORY: u32 = 0x800;
 const FENCED_STORAGE: [(u32, u32); 3] = [(1, WORKGROUP_MEMORY), (2, UNIFORM_MEMORY), (4, IMAGE_MEMORY)];
 
 pub const BUILTINS: &[Builtin] = &[
-    Builtin::effect("barrier", flags, |x| {
-        let scope = x.builder.i32(WORKGROUP);
-        synchronize(x, "__spirv_control_barrier", &[scope, scope, semantics(x[0], ACQUIRE_RELEASE)])
-    }),
+    Builtin::effect("barrier", flags, barrier),
     Builtin::effect("mem_fence", flags, |x| fence(x, ACQUIRE_RELEASE)),
     Builtin::effect("read_mem_fence", flags, |x| fence(x, ACQUIRE)),
     Builtin::effect("write_mem_fence", flags, |x| fence(x, RELEASE)),
-    Builtin::new("atom_inc atomic_inc", plain::<0>, |x| ordered(x, "inc", 1, &[])),
-    Builtin::new("atom_dec atomic_dec", plain::<0>, |x| ordered(x, "dec", 1, &[])),
+    Builtin::new("atom_inc atomic_inc", plain::<0>, |x| call_atomic(x, "inc", 1, &[])),
+    Builtin::new("atom_dec atomic_dec", plain::<0>, |x| call_atomic(x, "dec", 1, &[])),
     // SPIR-V takes an order for each outcome, and the new value before the expected one.
     Builtin::new("atom_cmpxchg atomic_cmpxchg", plain::<2>, |x| {
-        ordered(x, "compare_exchange", 2, &[x[2], x[1]])
+        call_atomic(x, "compare_exchange", 2, &[x[2], x[1]])
     }),
     Builtin::new("atom_xchg atomic_xchg", plain::<1>, |x| update(x, Xchg)),
     Builtin::new("atom_add atomic_add", plain::<1>, |x| update(x, Add)),
@@ -50,37 +47,47 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("atom_xor atomic_xor", plain::<1>, |x| update(x, Xor)),
 ];
 
-/// Vulkan rejects an order with no storage class.
+/// The memory semantics for `order` and the `cl_mem_fence_flags`, which need not be a constant.
 fn semantics(flags: Expr, order: u32) -> Value {
+    // Each flag is shifted to the bit of its storage class.
     let [local, global, image] =
-        FENCED_STORAGE.map(|(flag, storage)| (flags & flag) << (storage / flag).ilog2());
+        FENCED_STORAGE.map(|(flag, storage)| (flags & flag) << (storage.ilog2() - flag.ilog2()));
     let storage = local | global | image;
-    storage.ne(0).select(storage | order, 0).value
+    // Vulkan rejects an order with no storage class.
+    storage.ne(0).select(storage | order, RELAXED).value
 }
 
-fn synchronize<'a>(x: Site<'a>, name: &str, arguments: &[Value<'a>]) {
-    x.call_pseudo(name, x.call.ty(), arguments, Effects::CONVERGENT);
+fn synchronize<'a>(site: Site<'a>, name: &str, arguments: &[Value<'a>]) {
+    site.call_pseudo(name, site.call.ty(), arguments, Effects::CONVERGENT);
 }
 
-fn fence(x: Site, order: u32) {
-    synchronize(x, "__spirv_memory_barrier", &[x.builder.i32(WORKGROUP), semantics(x[0], order)])
+fn barrier(site: Site) {
+    let scope = site.builder.i32(WORKGROUP);
+    synchronize(site, "__spirv_control_barrier", &[scope, scope, semantics(site[0], ACQUIRE_RELEASE)])
 }
 
-fn update(x: Site, operation: AtomicRMWBinOp) -> Expr {
-    x[1].with(x.builder.atomic_update(operation, x.value(0), x[1].value, Synchronization::TOTAL))
+fn fence(site: Site, order: u32) {
+    synchronize(site, "__spirv_memory_barrier", &[site.builder.i32(WORKGROUP), semantics(site[0], order)])
 }
 
-fn ordered<'a>(x: Site<'a>, operation: &str, orders: usize, operands: &[Expr<'a>]) -> Expr<'a> {
-    let object = Object { site: x, address: x.value(0), space: space_of(x, 0), ty: x.result_type() };
+/// The operations that the back end takes as LLVM's `atomicrmw`.
+fn update(site: Site, operation: AtomicRMWBinOp) -> Expr {
+    site[1].with(site.builder.atomic_update(operation, site.value(0), site[1].value, Synchronization::TOTAL))
+}
+
+/// The operations that need a pseudo-intrinsic. It takes `orders` memory orders, which are all the strongest.
+fn call_atomic<'a>(site: Site<'a>, operation: &str, orders: usize, operands: &[Expr<'a>]) -> Expr<'a> {
+    let object = Object { site, address: site.value(0), space: space_of(site, 0), ty: site.result_type() };
     object.apply(operation, &[SEQUENTIALLY_CONSISTENT; 2][..orders], operands)
 }
 
-/// The space of the pointer that is argument `index`. Constant memory, which is only read, may count as generic.
-pub fn space_of(x: Site, index: usize) -> Space {
-    match pointer(&x.signature.parameters[index]).expect("the row takes a pointer").space {
+/// The space of the pointer that is argument `index`. Constant memory, which is only read, may count as
+/// generic.
+pub fn space_of(site: Site, index: usize) -> Space {
+    match pointer(&site.signature.parameters[index]).expect("the row takes a pointer").space {
         Space::Numbered(1) => Space::Global,
         Space::Numbered(3) => Space::Local,
-        Space::Unspelt if matches!(x.family(), Family::Spir | Family::Cpu) => Space::Private,
+        Space::Unspelt if matches!(site.family(), Family::Spir | Family::Cpu) => Space::Private,
         Space::Numbered(_) | Space::Unspelt => Space::Generic,
         named => named,
     }
@@ -96,7 +103,8 @@ pub struct Object<'a> {
 }
 
 impl<'a> Object<'a> {
-    /// Calls `spirv.atomic_<operation>`. One name has one type, so all but a global `int` add suffixes.
+    /// Calls `spirv.atomic_<operation>`. A function can have only one type, so the name gets a suffix for
+    /// any space but global, and for 64 bits.
     pub fn apply(self, operation: &str, orders: &[u32], operands: &[Expr<'a>]) -> Expr<'a> {
         let (scope, storage, space) = match self.space {
             Space::Global => (DEVICE, UNIFORM_MEMORY, ""),
@@ -108,8 +116,8 @@ impl<'a> Object<'a> {
         let mut arguments = vec![self.address, builder.i32(scope)];
         arguments.extend(orders.iter().map(|order| builder.i32(order | storage)));
         arguments.extend(operands.iter().map(|operand| operand.value));
-        let (name, result) =
-            (format!("spirv.atomic_{operation}{space}{width}"), self.ty.ir_type(builder.context()));
+        let name = format!("spirv.atomic_{operation}{space}{width}");
+        let result = self.ty.ir_type(builder.context());
         Expr::new(builder, self.site.call_pseudo(&name, result, &arguments, Effects::OPAQUE), self.ty)
     }
 }

@@ -12,6 +12,7 @@ pub enum Accuracy {
     /// What the specification asks of `float` under `-cl-unsafe-math-optimizations`. It also serves
     /// the `native_` functions, and results of type `half`.
     Relaxed,
+    /// The limits of the full profile.
     Full,
 }
 
@@ -19,60 +20,59 @@ pub enum Accuracy {
 pub struct Mode {
     pub accuracy: Accuracy,
     /// Whether the hardware has a fused multiply-add. Even then, only `llvm.fma` is sure to use it.
-    pub fused: bool,
+    pub has_fma: bool,
     /// Whether a branch would cost more than it saves, by keeping a loop from being vectorised.
-    pub branch_free: bool,
+    pub avoids_branches: bool,
     /// Whether no operand or result is infinite or NaN.
-    pub finite: bool,
+    pub assumes_finite: bool,
     /// Whether a subnormal operand must count as more than zero.
-    pub subnormals: bool,
+    pub keeps_subnormals: bool,
 }
 
 impl Mode {
     pub fn of(site: Site) -> Self {
-        let (name, flags, scalar) = (site.name(), site.fast_math(), site[0].ty.scalar);
-        let is_rough = is_rough(name) || scalar == Scalar::Half;
-        let accuracy = if name.starts_with("half_") {
+        let (flags, scalar) = (site.fast_math(), site[0].ty.scalar);
+        let needs_few_bits = is_fast_variant(site.name()) || scalar == Scalar::Half;
+        let is_unsafe_math = scalar == Scalar::Float && flags.allows(FastMath::APPROXIMATE);
+        let accuracy = if site.name().starts_with("half_") {
             Accuracy::Coarse
-        } else if is_rough || scalar == Scalar::Float && flags.allows(FastMath::APPROXIMATE) {
+        } else if needs_few_bits || is_unsafe_math {
             Accuracy::Relaxed
         } else {
             Accuracy::Full
         };
-        let is_soft_double =
+        // The branch-free routines for `float` compute in `double`, which is slow where it is emulated.
+        let emulates_double =
             site.builder.has_feature(Feature::RiscVFloat) && !site.builder.has_feature(Feature::RiscVDouble);
         Self {
             accuracy,
-            fused: has_fused_multiply_add(site, scalar),
-            branch_free: site.is_scalar && !is_soft_double,
-            finite: flags.allows(FastMath::NO_NANS.with(FastMath::NO_INFINITIES)),
-            subnormals: !is_rough,
+            has_fma: has_fma(site, scalar),
+            avoids_branches: site.is_scalar && !emulates_double,
+            assumes_finite: flags.allows(FastMath::NO_NANS.with(FastMath::NO_INFINITIES)),
+            keeps_subnormals: !needs_few_bits,
         }
     }
 
-    /// For a step inside a formula, which may meet infinities, and whose error may grow.
-    pub fn inner(self) -> Self {
-        Self { finite: false, accuracy: self.accuracy.max(Accuracy::Relaxed), ..self }
+    /// The mode for a step inside a formula. Such a step may meet infinities although the call does not, and
+    /// the later steps may magnify its error.
+    pub fn for_inner_step(self) -> Self {
+        Self { assumes_finite: false, accuracy: self.accuracy.max(Accuracy::Relaxed), ..self }
     }
 }
 
-/// Halves are computed as floats.
-fn has_fused_multiply_add(site: Site, scalar: Scalar) -> bool {
-    site.family() != Family::Cpu
-        || matches!(site.platform.target.architecture, Architecture::AArch64 | Architecture::SystemZ)
-        || site.builder.has_any_feature(&[
-            Feature::Fma,
-            Feature::Fma4,
-            Feature::RiscVDouble,
-            Feature::Vfp4,
-            Feature::Vfp4D16,
-            Feature::Vsx,
-        ])
-        || scalar != Scalar::Double
-            && site.builder.has_any_feature(&[Feature::RiscVFloat, Feature::Vfp4D16Sp])
+/// `half` counts as `float`, in which it is computed.
+fn has_fma(site: Site, scalar: Scalar) -> bool {
+    const FOR_BOTH_TYPES: [Feature; 6] =
+        [Feature::Fma, Feature::Fma4, Feature::RiscVDouble, Feature::Vfp4, Feature::Vfp4D16, Feature::Vsx];
+    const FOR_FLOAT_ONLY: [Feature; 2] = [Feature::RiscVFloat, Feature::Vfp4D16Sp];
+    let always_has_it = site.family() != Family::Cpu
+        || matches!(site.platform.target.architecture, Architecture::AArch64 | Architecture::SystemZ);
+    always_has_it
+        || site.builder.has_any_feature(&FOR_BOTH_TYPES)
+        || (scalar != Scalar::Double && site.builder.has_any_feature(&FOR_FLOAT_ONLY))
 }
 
-/// Whether `name` is a variant that trades accuracy for speed.
-pub fn is_rough(name: &str) -> bool {
+/// Whether `name` is a `half_` or `native_` function, which trades accuracy for speed.
+pub fn is_fast_variant(name: &str) -> bool {
     name.starts_with("half_") || name.starts_with("native_")
 }

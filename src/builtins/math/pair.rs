@@ -1,8 +1,11 @@
-//! Numbers of about twice the precision, as the sum of two floats.
+//! Double-word arithmetic: a number of about twice the precision, as the unevaluated sum of two floats.
+//!
+//! The claims of exactness assume rounding to nearest, and no overflow or underflow.
 
 use super::mode::Mode;
 use crate::emit::expr::Expr;
 
+/// `high + low`, where `low` is far smaller than `high`.
 #[derive(Clone, Copy)]
 pub struct Pair<'a> {
     pub high: Expr<'a>,
@@ -10,50 +13,64 @@ pub struct Pair<'a> {
 }
 
 impl<'a> Pair<'a> {
-    /// Exact, if `large` is zero or has no smaller an exponent than `small`.
-    pub fn ordered_sum(large: Expr<'a>, small: Expr<'a>) -> Self {
+    /// Dekker's Fast2Sum: the rounded sum and its rounding error. It is exact if `large` is zero, or has no
+    /// smaller an exponent than `small`.
+    pub fn fast_two_sum(large: Expr<'a>, small: Expr<'a>) -> Self {
         let high = large + small;
-        Self { high, low: small - (high - large) }
+        let small_in_high = high - large;
+        Self { high, low: small - small_in_high }
     }
 
-    /// Exact.
-    pub fn sum(a: Expr<'a>, b: Expr<'a>) -> Self {
+    /// Knuth's 2Sum: the rounded sum and its rounding error. It is exact for operands in either order.
+    pub fn two_sum(a: Expr<'a>, b: Expr<'a>) -> Self {
         let high = a + b;
-        let b_part = high - a;
-        Self { high, low: (a - (high - b_part)) + (b - b_part) }
+        let b_in_high = high - a;
+        let a_in_high = high - b_in_high;
+        Self { high, low: (a - a_in_high) + (b - b_in_high) }
     }
 
-    pub fn product(a: Expr<'a>, b: Expr<'a>, mode: Mode) -> Self {
+    /// The rounded product and its rounding error, as accurate as [`residual`] makes it.
+    pub fn two_product(a: Expr<'a>, b: Expr<'a>, mode: Mode) -> Self {
         let high = a * b;
-        Self { high, low: cancel(a, b, -high, mode) }
+        Self { high, low: residual(a, b, -high, mode) }
     }
 
-    pub fn plus_small(self, small: Expr<'a>) -> Self {
-        Self { low: self.low + small, ..self }
+    /// Adds a number of about the magnitude of `low`, whose rounding is therefore negligible.
+    pub fn add_to_low(self, small: Expr<'a>) -> Self {
+        Self { high: self.high, low: self.low + small }
     }
 
-    pub fn scaled(self, factor: Expr<'a>, mode: Mode) -> Self {
-        let product = Self::product(self.high, factor, mode);
-        Self { low: self.low.mul_add(factor, product.low), ..product }
+    /// The product with one float. Only the term of `low` is rounded.
+    pub fn times_float(self, factor: Expr<'a>, mode: Mode) -> Self {
+        let product = Self::two_product(self.high, factor, mode);
+        Self { high: product.high, low: self.low.mul_add(factor, product.low) }
     }
 
+    /// The product with another pair. That of the two `low`s is too small to matter, and is left out.
     pub fn times(self, other: Self, mode: Mode) -> Self {
-        let product = self.scaled(other.high, mode);
-        Self { low: self.high.mul_add(other.low, product.low), ..product }
+        let product = self.times_float(other.high, mode);
+        Self { high: product.high, low: self.high.mul_add(other.low, product.low) }
     }
 }
 
-/// `a * b + c` where the two nearly cancel, to about twice the precision of the product.
-pub fn cancel<'a>(a: Expr<'a>, b: Expr<'a>, c: Expr<'a>, mode: Mode) -> Expr<'a> {
-    if mode.fused {
-        return a.fused(b, c);
+/// `a * b + c`, where `c` nearly cancels the product, so that rounding the product first would lose the
+/// result.
+///
+/// Without `fma` this is Dekker's product: each factor is split in two, and `c` meets the largest partial
+/// product first. The partial products are exact, except that for `double` the smallest may round in its last
+/// bit. So the error is of the order of the product's last place, times 2^-precision.
+pub fn residual<'a>(a: Expr<'a>, b: Expr<'a>, c: Expr<'a>, mode: Mode) -> Expr<'a> {
+    if mode.has_fma {
+        return a.fma(b, c);
     }
-    let (a, b) = (halves(a), halves(b));
+    let (a, b) = (split_significand(a), split_significand(b));
     a.high * b.high + c + a.high * b.low + a.low * b.high + a.low * b.low
 }
 
-/// Splits the significant bits. A mask, unlike Veltkamp's product, cannot overflow.
-pub fn halves(x: Expr) -> Pair {
-    let high = (x.as_signed() & (-1i64 << (x.ty.scalar.precision().div_ceil(2)))).bitcast(x.ty.scalar);
+/// Splits `x` exactly: into 12 and 12 bits for `float`, or 26 and 27 for `double`. It masks the bits, because
+/// the multiplication of Veltkamp's split can overflow.
+pub fn split_significand(x: Expr) -> Pair {
+    let low_bits = x.ty.scalar.precision().div_ceil(2);
+    let high = (x.as_signed() & (-1i64 << low_bits)).bitcast(x.ty.scalar);
     Pair { high, low: x - high }
 }

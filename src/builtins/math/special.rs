@@ -3,83 +3,132 @@
 use std::f64::consts::{PI, TAU};
 
 use super::coefficients::{ERF, ERFC, STIRLING};
-use super::exponential::{exp, split_exp};
-use super::logarithm::{log, precise_log};
+use super::exponential::{exp, unscaled_exp};
+use super::logarithm::{extended_log, log};
 use super::mode::{Accuracy, Mode};
 use super::pair::Pair;
-use super::trigonometry::Angle;
+use super::trigonometry::sinpi;
 use crate::builtins::rounding::Rounding;
 use crate::emit::expr::Expr;
 use crate::signature::Scalar::{Double, Int};
 
-/// `e^x² erfc x`, for `x` from 0 to 28.
+/// `e^(x²) erfc x`, for `x` from 0 to 28.
+///
+/// It falls like `1 / x`. Times `x + 3` it stays between 0.6 and 3, and one polynomial in
+/// `(x - 3) / (x + 3)`, which maps the domain into [-1, 1], fits it to within about half an ULP.
 fn scaled_erfc(x: Expr, mode: Mode) -> Expr {
-    let inverse = 1 / (x + 3);
-    ERFC.at((x - 3) * inverse, mode) * inverse
+    let reciprocal = 1 / (x + 3);
+    ERFC.at((x - 3) * reciprocal, mode) * reciprocal
 }
 
+/// For any `x`: an odd polynomial below 1, and `1 - erfc |x|` from there on.
+///
+/// There `erfc` is below 0.16, so its errors shrink in the difference. That includes the rounding of `x²`,
+/// which the exponential magnifies by `x²`, because `x² erfc x` is below 0.16 too. Measured: 2.54 ULP, of a
+/// limit of 16.
 pub fn erf(x: Expr, mode: Mode) -> Expr {
-    // From 6 on the result is 1. The rounding of the square matters only where the term no longer does.
-    let size = x.abs().capped(6.0);
-    let square = size * size;
-    let far = exp(-square, mode).mul_add(-scaled_erfc(size, mode), 1);
-    size.lt(1).select(size * ERF.at(square, mode), far).copysign(x)
+    /// From here on even a `double` result rounds to 1.
+    const SATURATION: f64 = 6.0;
+    let magnitude = x.abs().clamp_above(SATURATION);
+    let square = magnitude * magnitude;
+    let from_erfc = exp(-square, mode).mul_add(-scaled_erfc(magnitude, mode), 1);
+    let is_below_one = magnitude.lt(1);
+    let from_polynomial = magnitude * ERF.at(square, mode);
+    is_below_one.select(from_polynomial, from_erfc).copysign(x)
 }
 
+/// `erfc |x| = e^(-x²) scaled_erfc |x|`, and `erfc -|x| = 2 - erfc |x|`, for any `x`.
+///
+/// The square is a pair, because the exponential would magnify its rounding error by `x²`. The power of two
+/// is applied last, so a subnormal result is rounded once. Measured: 7.09 ULP, of a limit of 16.
 pub fn erfc(x: Expr, mode: Mode) -> Expr {
-    let size = x.abs().capped(28.0);
-    let (octaves, factor) = split_exp(Pair::product(size, -size, mode), mode);
-    let tail = octaves.scale(factor * scaled_erfc(size, mode));
-    tail.unless(x.lt(0), 2 - tail).unless(x.is_tiny(), 1)
+    /// From here on even a `double` result is zero.
+    const UNDERFLOW: f64 = 28.0;
+    let magnitude = x.abs().clamp_above(UNDERFLOW);
+    let minus_square = Pair::two_product(magnitude, -magnitude, mode);
+    let (n, mantissa) = unscaled_exp(minus_square, mode);
+    let of_magnitude = n.scale(mantissa * scaled_erfc(magnitude, mode));
+    of_magnitude.replace_if(x.lt(0), 2 - of_magnitude).replace_if(x.is_tiny(), 1)
 }
 
-/// Stirling's series gives `Γ(size + 3)`. Times this factor that is `Γ(x)`, by the recurrence. For a
-/// negative `x`, the factor is divided by it instead, by the reflection formula.
-fn gamma_factor<'a>(x: Expr<'a>, size: Expr<'a>, mode: Mode) -> Expr<'a> {
-    let (steps, is_negative) = ((size + 1) * (size + 2), x.lt(0));
-    let divisor = is_negative.select(Angle::half_turns(x, mode).sinpi(), size * steps);
-    is_negative.select(steps * PI, 1) / divisor
+/// The factor that leads from `Γ(a + 3)`, which Stirling's series gives, to `Γ(x)`, where `a = |x|`.
+///
+/// ```text
+/// x > 0:  Γ(x) = Γ(a + 3) * factor    factor = 1 / (a (a + 1) (a + 2))        by the recurrence
+/// x < 0:  Γ(x) = factor / Γ(a + 3)    factor = π (a + 1) (a + 2) / sin πx     by the reflection formula
+/// ```
+fn gamma_factor<'a>(x: Expr<'a>, a: Expr<'a>, mode: Mode) -> Expr<'a> {
+    let rising_product = (a + 1) * (a + 2);
+    let is_negative = x.lt(0);
+    let denominator = is_negative.select(sinpi(x, mode), a * rising_product);
+    let numerator = is_negative.select(rising_product * PI, 1);
+    numerator / denominator
 }
 
-/// `ln Γ(t) - (t - 1/2) ln t + t`, given `1 / t`.
-fn stirling_tail(inverse: Expr, mode: Mode) -> Expr {
-    STIRLING.at(inverse * inverse, mode).mul_add(inverse, TAU.ln() / 2.0)
+/// The small terms of Stirling's series: `ln Γ(t) - (t - 1/2) ln t + t`, for `t >= 3`. It takes `1 / t`.
+fn stirling_tail(reciprocal: Expr, mode: Mode) -> Expr {
+    let ln_sqrt_two_pi = TAU.ln() / 2.0;
+    STIRLING.at(reciprocal * reciprocal, mode).mul_add(reciprocal, ln_sqrt_two_pi)
 }
 
-/// For the logarithm of a number that is known to be normal.
-fn ordinary(mode: Mode) -> Mode {
-    Mode { accuracy: Accuracy::Full, subnormals: false, finite: true, ..mode }
+/// The mode for the logarithm of a number that is known to be normal.
+fn for_normal_operand(mode: Mode) -> Mode {
+    Mode { accuracy: Accuracy::Full, keeps_subnormals: false, assumes_finite: true, ..mode }
 }
 
+/// `Γ(x)` for any `x`: Stirling's series for `ln Γ(t)` at `t = |x| + 3`, an exponential, and
+/// [`gamma_factor`].
+///
+/// As in a power, an absolute error in the logarithm is a relative one in the result, so `t` and the large
+/// terms are pairs. The factor has only products, and a sine whose reduction is exact, so it stays accurate
+/// next to the poles. Measured: 6.95 ULP, of a limit of 16.
 pub fn tgamma(x: Expr, mode: Mode) -> Expr {
-    // From here on the result is infinite or zero.
-    let size = x.abs().capped(200.0);
-    let far = Pair::sum(size, x.like(3));
-    let (log, inverse) = (precise_log(far.high, ordinary(mode)), 1 / far.high);
-    let product = log.scaled(far.high - 0.5, mode);
-    let large = Pair::sum(product.high, -far.high);
-    let small = far.low.mul_add(inverse.mul_add(-0.5, log.high), product.low + large.low);
-    let power = Pair::sum(large.high, stirling_tail(inverse, mode)).plus_small(small);
-    let (octaves, near_one) =
-        split_exp(Pair { high: power.high.flip_sign(x), low: power.low.flip_sign(x) }, mode);
-    let result = octaves.scale(near_one * gamma_factor(x, size, mode));
-    result.unless(x.is_tiny(), 1 / x).unless(x.lt(0) & x.is_whole(), f64::NAN)
+    /// From here on even a `double` result is infinite or zero.
+    const OUT_OF_RANGE: f64 = 200.0;
+    let magnitude = x.abs().clamp_above(OUT_OF_RANGE);
+    let t = Pair::two_sum(magnitude, x.like(3));
+    let log_t = extended_log(t.high, for_normal_operand(mode));
+    let reciprocal = 1 / t.high;
+
+    // (t - 1/2) ln t - t
+    let product = log_t.times_float(t.high - 0.5, mode);
+    let large_terms = Pair::two_sum(product.high, -t.high);
+    // The derivative of ln Γ, about ln t - 1 / 2t, carries the low part of `t` into the result.
+    let derivative = reciprocal.mul_add(-0.5, log_t.high);
+    let low_terms = t.low.mul_add(derivative, product.low + large_terms.low);
+    let log_gamma = Pair::two_sum(large_terms.high, stirling_tail(reciprocal, mode)).add_to_low(low_terms);
+
+    // A negative `x` divides by Γ(t).
+    let exponent = Pair { high: log_gamma.high.xor_sign(x), low: log_gamma.low.xor_sign(x) };
+    let (n, mantissa) = unscaled_exp(exponent, mode);
+    let result = n.scale(mantissa * gamma_factor(x, magnitude, mode));
+    let result = result.replace_if(x.is_tiny(), 1 / x);
+    let is_negative_pole = x.lt(0) & x.is_integral();
+    result.replace_if(is_negative_pole, f64::NAN)
 }
 
-/// Of a `float`, in `double`, because the terms cancel near its zeros.
+/// `ln |Γ(x)|` for any `float`: Stirling's series at `t = |x| + 3`, and the logarithm of [`gamma_factor`].
+///
+/// The two cancel near the function's zeros, so they are computed in `double`, which has 29 bits to spare.
+/// The zeros at 1 and 2 are set exactly. Measured: 0.71 ULP. The specification sets no limit.
 pub fn lgamma(x: Expr, mode: Mode) -> Expr {
-    let x = x.flushed_as_by_neon();
-    let (wide, mode) = (x.convert(Double), ordinary(mode));
-    let far = wide.abs() + 3;
-    let power = (far - 0.5).mul_add(log(far, mode), stirling_tail(1 / far, mode) - far);
-    let factor = gamma_factor(wide, wide.abs(), mode).abs();
-    let result = (log(factor, mode.inner()) + power.flip_sign(wide)).convert(x.ty.scalar);
-    result.unless(x.is_infinite(), f64::INFINITY).unless(x.eq(1) | x.eq(2), 0)
+    let x = x.flush_subnormals_on_neon();
+    let mode = for_normal_operand(mode);
+    let wide_x = x.convert(Double);
+    let t = wide_x.abs() + 3;
+    let log_gamma_t = (t - 0.5).mul_add(log(t, mode), stirling_tail(1 / t, mode) - t);
+    let factor = gamma_factor(wide_x, wide_x.abs(), mode).abs();
+    // At a pole the factor is infinite.
+    let log_factor = log(factor, mode.for_inner_step());
+    let result = (log_factor + log_gamma_t.xor_sign(wide_x)).convert(x.ty.scalar);
+    result.replace_if(x.is_infinite(), f64::INFINITY).replace_if(x.eq(1) | x.eq(2), 0)
 }
 
-/// The sign of `Γ(x)`, which is 0 at its poles.
+/// The sign of `Γ(x)` as an `int`: -1 where `floor(x)` is negative and odd, 0 at the poles, and 1 elsewhere.
 pub fn gamma_sign(x: Expr) -> Expr {
-    let is_negative = x.lt(0) & !(x.round_to_whole(Rounding::Down) * 0.5).is_whole();
-    let sign = is_negative.to_mask(Int) | 1;
-    sign.unless(x.le(0) & x.gt(f64::NEG_INFINITY) & x.is_whole(), 0)
+    let x_is_negative = x.lt(0);
+    let floor_is_odd = !(x.round_to_whole(Rounding::Down) * 0.5).is_integral();
+    let sign = (x_is_negative & floor_is_odd).to_mask(Int) | 1;
+    let is_pole = x.le(0) & x.gt(f64::NEG_INFINITY) & x.is_integral();
+    sign.replace_if(is_pole, 0)
 }

@@ -1,164 +1,133 @@
-//! Sine, cosine and tangent, from the nearest quarter turn and the angle that is left.
+//! Sine, cosine and tangent.
+//!
+//! `trig_reduction` writes `|x|` as `k π/2 + r`. Minimax polynomials give `sin r` and `cos r`, and the low
+//! two bits of `k` choose one of them and its sign. For `|r|` up to π/4, neither function magnifies the
+//! relative error of `r`, each fit is within 1/10 ULP, and each polynomial adds its exact leading term last.
+//!
+//! The functions of radians take any `float`, and a `double` up to 2^20. The `pi` forms take any operand.
 
-use std::f64::consts::{FRAC_1_PI, FRAC_2_PI, FRAC_PI_2, PI};
+use std::f64::consts::FRAC_1_PI;
 
-use super::arithmetic::Whole;
-use super::coefficients::{COS, QUARTER_TURN, QUARTER_TURNS_PER_RADIAN, SIN, WIDE_SIN};
+use super::coefficients::{COS, SIN, WIDE_SIN};
 use super::mode::{Accuracy, Mode};
-use crate::builtins::rounding::Rounding;
+use super::nearest_int::rounding_constant;
+use super::trig_reduction::{Reduced, reduce_half_turns, reduce_radians, subtract_half_pi_multiple};
 use crate::emit::expr::Expr;
-use crate::signature::Scalar::{Double, Float, UInt};
 
-/// The sine and cosine of the angle that is left of `|x|` after its quarter turns.
-pub struct Angle<'a> {
-    x: Expr<'a>,
-    quarters: Expr<'a>,
-    sine: Expr<'a>,
-    cosine: Expr<'a>,
-}
-
-/// The low bits of a count of quarter turns, and the rest in radians.
-type Reduced<'a> = [Expr<'a>; 2];
-
-/// Which lanes are too large for subtracting parts of π/2.
-pub fn is_large(x: Expr) -> Expr {
-    x.abs().gt(2f64.powi(if x.is_double() { 20 } else { 16 }))
-}
-
-/// `size - count * π/2` by Cody and Waite's method, for a `size` that is not large: π/2 is subtracted in
-/// parts, each too small to disturb what the one before left.
-///
-/// The parts for `double` are so short that their products with `count` are exact. Those for `float` have all
-/// 24 bits, so each step must be fused. Without that instruction, a `float` is reduced as a `double`.
-fn subtract_quarters<'a>(size: Expr<'a>, count: Expr<'a>, mode: Mode) -> Expr<'a> {
-    if size.is_double() {
-        return QUARTER_TURN.subtract(size, count);
-    }
-    if mode.fused {
-        return QUARTER_TURN.float.iter().fold(size, |rest, &part| count.fused(size.like(-part), rest));
-    }
-    let (count, parts) = (count.convert(Double), QUARTER_TURN.double);
-    count.mul_add(-parts[1] - parts[2], count.mul_add(-parts[0], size.convert(Double))).convert(Float)
-}
-
-fn reduce_moderate(size: Expr, mode: Mode) -> Reduced {
-    let quarters = Whole::near(size, FRAC_2_PI);
-    [quarters.bits, subtract_quarters(size, quarters.value, mode)]
-}
-
-/// Payne and Hanek's reduction of any `float`, with selects in place of a table so that it vectorises.
-fn reduce_any(size: Expr) -> Reduced {
-    let size = size.convert(Double);
-    let [(_, first), others @ ..] = QUARTER_TURNS_PER_RADIAN;
-    let [high, middle, low] = others.iter().fold(first.map(|part| size.like(part)), |parts, (from, next)| {
-        let applies = size.ge(*from);
-        std::array::from_fn(|index| parts[index].unless(applies, next[index]))
-    });
-    // The whole quarter turns gather in the low bits of `count`, and the fraction stays exact.
-    let rough_count = size.mul_add(high, size.rounder());
-    let fraction = size.mul_add(middle, size.mul_add(high, size.rounder() - rough_count));
-    let count = fraction + rough_count;
-    let rest = size.mul_add(low, fraction - (count - rough_count)) * FRAC_PI_2;
-    [count.as_unsigned().convert(UInt), rest.convert(Float)]
-}
-
-fn reduce(size: Expr, mode: Mode) -> Reduced {
-    if size.is_double() || mode.accuracy != Accuracy::Full {
-        return reduce_moderate(size, mode);
-    }
-    if mode.branch_free {
-        return reduce_any(size);
-    }
-    let (usual, is_large) = (reduce_moderate(size, mode), is_large(size));
-    let merged = size.builder.if_then(is_large.any().value, &usual.map(|part| part.value), || {
-        usual.iter().zip(reduce_any(size)).map(|(usual, exact)| usual.unless(is_large, exact).value).collect()
-    });
-    std::array::from_fn(|index| usual[index].with(merged[index]))
-}
-
-/// The sine of `x` plus `ahead` quarter turns, from one polynomial over a half turn. A large angle
-/// gives the wrong result, but one from -1 to 1.
-fn rough_wave(x: Expr, ahead: f64, mode: Mode) -> Expr {
-    let sum = if ahead == 0.0 {
-        x.mul_add(FRAC_1_PI, x.rounder())
-    } else {
-        x.mul_add(FRAC_1_PI, ahead / 2.0) + x.rounder()
-    };
-    let rest = subtract_quarters(x, (sum - x.rounder()).mul_add(2, -ahead), mode);
-    let sine = rest * WIDE_SIN.at(rest * rest, mode).mul_add(rest * rest, 1);
-    sine.within(-1.0, 1.0).flip_sign(sum.as_unsigned() << 31)
-}
-
+/// Measured: 1.59 ULP, of a limit of 4.
 pub fn sin(x: Expr, mode: Mode) -> Expr {
     if mode.accuracy == Accuracy::Full {
-        Angle::radians(x, mode).sin()
+        Angle::from_radians(x, mode).sin()
     } else {
-        rough_wave(x.abs(), 0.0, mode).flip_sign(x)
+        relaxed_sine(x.abs(), 0.0, mode).xor_sign(x)
     }
 }
 
+/// Measured: 1.59 ULP, of a limit of 4.
 pub fn cos(x: Expr, mode: Mode) -> Expr {
-    if mode.accuracy == Accuracy::Full { Angle::radians(x, mode).cos() } else { rough_wave(x, 1.0, mode) }
+    if mode.accuracy == Accuracy::Full {
+        Angle::from_radians(x, mode).cos()
+    } else {
+        relaxed_sine(x, 1.0, mode)
+    }
 }
 
+/// The sine over the cosine, so their errors add to that of the division. Measured: 3.53 ULP, of a limit of
+/// 5.
 pub fn tan(x: Expr, mode: Mode) -> Expr {
-    let angle = Angle::radians(x, mode);
+    let angle = Angle::from_radians(x, mode);
     angle.sin() / angle.cos()
 }
 
+/// Measured: 2.13 ULP, of a limit of 4.
+pub fn sinpi(x: Expr, mode: Mode) -> Expr {
+    Angle::from_half_turns(x, mode).sinpi()
+}
+
+/// Measured: 2.00 ULP, of a limit of 4.
+pub fn cospi(x: Expr, mode: Mode) -> Expr {
+    Angle::from_half_turns(x, mode).cospi()
+}
+
+/// The quotient also gives the specified signs of the zeros and infinities. Measured: 4.19 ULP, of a limit of
+/// 6.
+pub fn tanpi(x: Expr, mode: Mode) -> Expr {
+    let angle = Angle::from_half_turns(x, mode);
+    angle.sinpi() / angle.cospi()
+}
+
+/// `sin(x + phase π/2)` for a `float`, below full accuracy. `phase` is 0 for the sine and 1 for the cosine.
+///
+/// This reduces by multiples of π, to `|r|` up to π/2, so that one polynomial serves in place of two: the
+/// result is `(-1)^k sin r`, with `r = x - (2k - phase) π/2`. The domain is Cody and Waite's, `|x|` up to
+/// 2^16. Beyond it the result is wrong, but still from -1 to 1. `docs/math.md` gives the accuracy.
+fn relaxed_sine(x: Expr, phase: f64, mode: Mode) -> Expr {
+    // The integer nearest to x/π + phase/2, plus the rounding constant.
+    let biased_k = if phase == 0.0 {
+        x.mul_add(FRAC_1_PI, rounding_constant(x))
+    } else {
+        x.mul_add(FRAC_1_PI, phase / 2.0) + rounding_constant(x)
+    };
+    let k = biased_k - rounding_constant(x);
+    let r = subtract_half_pi_multiple(x, k.mul_add(2, -phase), mode);
+    let sin_r = r * WIDE_SIN.at(r * r, mode).mul_add(r * r, 1);
+    let bounded = sin_r.clamp_between(-1.0, 1.0);
+    bounded.xor_sign(move_to_sign_bit(biased_k.as_unsigned(), 0))
+}
+
+/// Shifts bit number `bit` of an integer to the top.
+fn move_to_sign_bit(integer: Expr, bit: u32) -> Expr {
+    integer << (integer.bits() - 1 - bit)
+}
+
+/// An angle `x` whose magnitude has been reduced to `k π/2 + r`, with both polynomials evaluated.
+pub struct Angle<'a> {
+    x: Expr<'a>,
+    /// The low bits of `k`.
+    quadrant: Expr<'a>,
+    sin_r: Expr<'a>,
+    cos_r: Expr<'a>,
+}
+
 impl<'a> Angle<'a> {
-    fn new(x: Expr<'a>, [quarters, rest]: Reduced<'a>, mode: Mode) -> Self {
-        let square = rest * rest;
-        Self {
-            x,
-            quarters,
-            sine: SIN.odd_series(rest, square, mode),
-            cosine: COS.at(square, mode).mul_add(square, 1),
-        }
+    fn new(x: Expr<'a>, Reduced { quadrant, r }: Reduced<'a>, mode: Mode) -> Self {
+        let square = r * r;
+        let sin_r = SIN.odd_series(r, square, mode);
+        let cos_r = COS.at(square, mode).mul_add(square, 1);
+        Self { x, quadrant, sin_r, cos_r }
     }
 
-    /// A `double` must not be large.
-    pub fn radians(x: Expr<'a>, mode: Mode) -> Self {
-        Self::new(x, reduce(x.abs(), mode), mode)
+    pub fn from_radians(x: Expr<'a>, mode: Mode) -> Self {
+        Self::new(x, reduce_radians(x.abs(), mode), mode)
     }
 
-    pub fn half_turns(x: Expr<'a>, mode: Mode) -> Self {
-        let size = x.abs();
-        let within_turn = (size * 0.5).round_to_whole(Rounding::NearestEven).mul_add(-2, size);
-        let quarters = Whole::near(within_turn, 2.0);
-        Self::new(x, [quarters.bits, quarters.value.mul_add(-0.5, within_turn) * PI], mode)
+    fn from_half_turns(x: Expr<'a>, mode: Mode) -> Self {
+        Self::new(x, reduce_half_turns(x.abs()), mode)
     }
 
-    /// Moves one bit of the count of quarter turns to the top.
-    fn quarter_bit(&self, quarters: Expr<'a>, bit: u32) -> Expr<'a> {
-        quarters << (self.x.bits() - 1 - bit)
-    }
-
-    /// The sine of `|x|` plus `ahead` quarter turns.
-    fn wave(&self, ahead: i32) -> Expr<'a> {
-        let quarters = self.quarters + ahead;
-        let size = self.quarter_bit(quarters, 0).sign_bit().select(self.cosine, self.sine);
-        size.flip_sign(self.quarter_bit(quarters, 1))
+    /// `sin(|x| + phase π/2)`. In quadrants 0 to 3 that is `sin r`, `cos r`, `-sin r` and `-cos r`.
+    fn shifted_sine(&self, phase: i32) -> Expr<'a> {
+        let quadrant = self.quadrant + phase;
+        let is_odd_quadrant = move_to_sign_bit(quadrant, 0).sign_bit();
+        let unsigned = is_odd_quadrant.select(self.cos_r, self.sin_r);
+        unsigned.xor_sign(move_to_sign_bit(quadrant, 1))
     }
 
     pub fn sin(&self) -> Expr<'a> {
-        self.wave(0).flip_sign(self.x)
+        self.shifted_sine(0).xor_sign(self.x)
     }
 
     pub fn cos(&self) -> Expr<'a> {
-        self.wave(1)
+        self.shifted_sine(1)
     }
 
-    /// Like `sin`, for an angle that can be a whole half turn. Adding zero makes a zero positive.
-    pub fn sinpi(&self) -> Expr<'a> {
-        (self.wave(0) + 0).flip_sign(self.x)
+    /// At an integer the result is a zero with the sign of `x`. Adding zero turns the quadrant's -0 into +0.
+    fn sinpi(&self) -> Expr<'a> {
+        (self.shifted_sine(0) + 0).xor_sign(self.x)
     }
 
-    pub fn cospi(&self) -> Expr<'a> {
-        self.wave(1) + 0
-    }
-
-    pub fn tanpi(&self) -> Expr<'a> {
-        self.sinpi() / self.cospi()
+    /// Halfway between two integers the result is +0. Adding zero turns the quadrant's -0 into that.
+    fn cospi(&self) -> Expr<'a> {
+        self.shifted_sine(1) + 0
     }
 }

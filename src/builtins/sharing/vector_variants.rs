@@ -1,13 +1,13 @@
 //! Vector forms of a shared scalar function, which LLVM's vectorisers call in its place. They have the
 //! scalar's formula, and so give the same bits.
 
-use super::{Expansion, declare, define};
+use super::function::{Expansion, declare, define};
 use crate::builtins::site::Site;
 use crate::llvm::{Builder, Call, Function, Type, Value, back_ends, keep_from_optimiser};
 use crate::signature::{Signature, SourceType};
 
 /// One function that a vectoriser may call for several iterations.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Variant {
     lanes: u32,
     /// It takes a mask too, as a call under a condition needs. LLVM uses it for other calls as well.
@@ -27,8 +27,9 @@ impl Variant {
     }
 
     fn ty(self, scalar: Function) -> Type {
-        let mut parts =
-            Vec::from_iter(scalar.value_type().parts().into_iter().map(|ty| ty.vector(self.lanes)));
+        // The result, and then the parameters.
+        let mut parts: Vec<_> =
+            scalar.value_type().parts().into_iter().map(|ty| ty.vector(self.lanes)).collect();
         if self.is_masked {
             parts.push(Type::int(scalar.ty().context(), 1).vector(self.lanes));
         }
@@ -38,7 +39,8 @@ impl Variant {
 
 const VARIANTS: &str = "vector-function-abi-variant";
 
-pub fn offer<'a>(site: Site<'a>, call: Call<'a>, expansion: Expansion) {
+/// Lists the variants on `call`, which is one of a shared scalar function. The first such call defines them.
+pub fn attach<'a>(site: Site<'a>, call: Call<'a>, expansion: Expansion) {
     let scalar = call.target().expect("the call is direct");
     // Vectorisers read the attribute from the call. The function keeps it for the next one.
     let variants = scalar.string_attribute(VARIANTS).unwrap_or_else(|| {
@@ -51,11 +53,14 @@ pub fn offer<'a>(site: Site<'a>, call: Call<'a>, expansion: Expansion) {
     }
 }
 
-/// Returns the attribute's value. One variant fills a register. The others call it, and serve loops that
-/// have wider elements too.
+/// Defines the variants, and returns the attribute's value. The main one fills a register and holds the
+/// expansion. The others call it: they are masked, or narrower, for loops that have wider elements too.
 fn add_vector_variants<'a>(site: Site<'a>, scalar: Function<'a>, expansion: Expansion) -> String {
     // Halves are computed as floats.
-    let widest = scalar.value_type().parts().into_iter().map(Type::bits).fold(32, u32::max);
+    let mut widest = 32;
+    for ty in scalar.value_type().parts() {
+        widest = widest.max(ty.bits());
+    }
     let lanes = site.builder.function().vector_register_bits() / widest;
     if lanes < 2 {
         return String::new();
@@ -69,17 +74,19 @@ fn add_vector_variants<'a>(site: Site<'a>, scalar: Function<'a>, expansion: Expa
         name: site.signature.name.clone(),
         parameters: site.signature.parameters.iter().map(widen).collect(),
     };
-    let whole = Variant { lanes, is_masked: false };
-    let vector = declare(site, &whole.name(scalar), whole.ty(scalar));
-    define(vector, Site { signature: &signature, result: &widen(site.result), ..site }, expansion);
+    let main = Variant { lanes, is_masked: false };
+    let main_function = declare(site, &main.name(scalar), main.ty(scalar));
+    define(main_function, Site { signature: &signature, result: &widen(site.result), ..site }, expansion);
 
-    let is_masked = back_ends::vectoriser_masks_calls();
-    let widths = [lanes, lanes / 2, lanes / 4].into_iter().filter(|&width| width >= 2);
-    let others = widths.filter(|&width| is_masked || width < lanes).map(|lanes| Variant { lanes, is_masked });
-    let (mut entries, mut kept) = (vec![whole.mangle(scalar)], vec![scalar.symbol(), vector.symbol()]);
-    for variant in others {
+    let mut entries = vec![main.mangle(scalar)];
+    let mut kept = vec![scalar.symbol(), main_function.symbol()];
+    for width in [lanes, lanes / 2, lanes / 4] {
+        let variant = Variant { lanes: width, is_masked: back_ends::vectoriser_masks_calls() };
+        if width < 2 || variant == main {
+            continue;
+        }
         let forwarder = declare(site, &variant.name(scalar), variant.ty(scalar));
-        forward(forwarder, vector);
+        forward(forwarder, main_function);
         entries.push(variant.mangle(scalar));
         kept.push(forwarder.symbol());
     }
@@ -88,7 +95,8 @@ fn add_vector_variants<'a>(site: Site<'a>, scalar: Function<'a>, expansion: Expa
     entries.join(",")
 }
 
-/// Defines `narrow` as a call of `wide`, with its lanes repeated. An expansion has no effects, so no mask is needed.
+/// Defines `narrow` as a call of `wide`, with its lanes repeated. An expansion has no effects, so no mask is
+/// needed.
 fn forward<'a>(narrow: Function<'a>, wide: Function<'a>) {
     let builder = Builder::in_new_body(narrow);
     let lanes_of =
@@ -96,9 +104,12 @@ fn forward<'a>(narrow: Function<'a>, wide: Function<'a>) {
     let resize = |vector: Value<'a>, from: u32, to: u32| {
         builder.shuffle(vector, vector.ty().poison(), (0..to).map(|lane| lane % from))
     };
-    let (few, many) = (lanes_of(narrow), lanes_of(wide));
-    let parameters = narrow.parameters().take(wide.parameters().count());
-    // A lane that is masked off may be poison, and some expansions branch.
-    let arguments: Vec<_> = parameters.map(|vector| resize(builder.freeze(vector), few, many)).collect();
-    builder.ret(resize(builder.call(wide, &arguments).value(), many, few));
+    let (narrow_lanes, wide_lanes) = (lanes_of(narrow), lanes_of(wide));
+    let mut arguments = Vec::new();
+    for parameter in narrow.parameters().take(wide.parameters().count()) {
+        // A lane that is masked off may be poison, and some expansions branch.
+        arguments.push(resize(builder.freeze(parameter), narrow_lanes, wide_lanes));
+    }
+    let result = builder.call(wide, &arguments).value();
+    builder.ret(resize(result, wide_lanes, narrow_lanes));
 }
