@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use super::sharing::Usage;
+use super::usage::Usage;
 use crate::emit::expr::{Expr, Operand};
 use crate::llvm::{Architecture, Builder, Call, Effects, Family, FastMath, Target, Type, Value};
 use crate::pass_api::{Phase, Run};

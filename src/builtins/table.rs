@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::overload::Overloads;
-use super::sharing::{self, Usage};
 use super::site::{Argument, Platform, Site};
+use super::usage::{self, Usage};
 use crate::device::features::Feature;
 use crate::emit::calls::{Action, Lowered, replace_calls};
 use crate::emit::expr::Expr;
@@ -153,7 +153,7 @@ pub fn lower_calls(
 ) -> Result<bool> {
     let mut declarations = run.module.functions().filter(|function| function.is_declaration());
     let has_work = declarations.any(|declaration| recognise(declaration, platform).replaces());
-    let usages = if has_work { sharing::survey(run.module) } else { HashMap::new() };
+    let usages = if has_work { usage::survey(run.module) } else { HashMap::new() };
     replace_calls(
         run,
         |declaration| recognise(declaration, platform),

@@ -19,9 +19,9 @@ use std::collections::HashSet;
 
 use once_cell::sync::Lazy;
 
-use super::sharing;
 use super::site::{MathMode, Platform, Site};
 use super::table::{Builtin, Rule, Table};
+use super::usage;
 use crate::emit::calls::{Action, replace_calls};
 use crate::emit::expr::Expr;
 use crate::llvm::{Call, Function, ModuleExt, Opcode};
@@ -97,7 +97,7 @@ pub fn lower(run: &Run) -> Result<bool> {
 }
 
 fn lower_selected(run: &Run, is_selected: fn(Function) -> bool) -> Result<bool> {
-    let (platform, usages) = (Platform::of(run, MathMode::Auto), sharing::survey(run.module));
+    let (platform, usages) = (Platform::of(run, MathMode::Auto), usage::survey(run.module));
     replace_calls(
         run,
         |declaration| {

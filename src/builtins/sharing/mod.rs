@@ -9,7 +9,6 @@ mod policy;
 mod vector_variants;
 
 use super::site::Site;
-pub use super::usage::{Usage, survey};
 use crate::emit::expr::Expr;
 
 /// Emits `expansion` at the call, or emits a call to the shared function that holds it.
