@@ -29,6 +29,9 @@ const FAMILIES: &[&[Builtin]] = &[
 /// The builtins that become plain IR on any target.
 pub static PORTABLE: Lazy<Table> = Lazy::new(|| Table::new(FAMILIES.iter().chain(math::FAMILIES).copied()));
 
+/// Each lane of their result depends only on the same lane of their arguments.
+pub static MATH: Lazy<Table> = Lazy::new(|| Table::new(math::FAMILIES.iter().copied()));
+
 static LIBDEVICE: Lazy<Table> = Lazy::new(|| Table::new([math::nvptx::LIBDEVICE]));
 
 /// What a runtime supplies to a CPU's kernel for one work-item.

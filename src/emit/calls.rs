@@ -89,7 +89,7 @@ fn emit_remark<Rule>(run: &Run, action: &Action<Rule>, call: Call) {
         Action::Leave(reason) => (Remark::Missed, format!("left {callee}: {reason}")),
         _ => (Remark::Done, format!("lowered {callee}")),
     };
-    llvm::remark(run.name, kind, &text, call);
+    llvm::remark(run.name, kind, &text, call.value());
 }
 
 fn replace_call<'c>(call: Call<'c>, lower: impl FnOnce(&Builder<'c>, Call<'c>) -> Lowered<'c>) -> Result<()> {

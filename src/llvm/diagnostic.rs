@@ -7,7 +7,7 @@ use inkwell::context::ContextRef;
 use inkwell::module::Module;
 
 use super::ffi::{self, Bytes, SourcePosition};
-use super::{Call, ModuleExt, Value};
+use super::{ModuleExt, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Severity {
@@ -80,7 +80,8 @@ pub fn remarks_wanted(context: ContextRef, pass: &CStr) -> bool {
     ffi::ocl_remarks_wanted(context, Bytes::of(pass.to_bytes()))
 }
 
-pub fn remark(pass: &'static CStr, kind: Remark, text: &str, at: Call) {
+pub fn remark(pass: &'static CStr, kind: Remark, text: &str, at: Value) {
+    let at = at.as_instruction().expect("a remark is about an instruction");
     // SAFETY: `pass` is a static C string.
     unsafe { ffi::ocl_remark(pass.as_ptr(), kind == Remark::Missed, Bytes::of(text), at) }
 }

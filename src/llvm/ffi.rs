@@ -149,7 +149,7 @@ unsafe extern "C" {
     pub safe fn ocl_source_position<'c>(instruction: Instruction<'c>) -> SourcePosition<'c>;
     pub safe fn ocl_remarks_wanted(context: ContextRef, pass: Bytes) -> bool;
     /// `pass` is a C string that is never freed.
-    pub fn ocl_remark(pass: *const c_char, missed: bool, text: Bytes, at: Call);
+    pub fn ocl_remark(pass: *const c_char, missed: bool, text: Bytes, at: Instruction);
     pub safe fn ocl_demangle(name: Bytes) -> Message;
 
     // ir.cpp
@@ -193,6 +193,10 @@ unsafe extern "C" {
     /// `intrinsic` is one of this LLVM's IDs, and not 0.
     pub fn ocl_are_valid_overloads(intrinsic: u32, overloads: Slice<Type>) -> bool;
 
+    // cloning.cpp
+    /// The function has a body.
+    pub fn ocl_erase_unreachable_blocks(function: Function);
+
     // memory.cpp
     /// The three are vectors of the same length: of pointers, of `i1` and of data. `alignment` is a power of two.
     pub fn ocl_masked_gather<'c>(
@@ -210,6 +214,16 @@ unsafe extern "C" {
         alignment: u32,
         mask: Value<'c>,
     );
+    /// Loads if `is_load`, with `data` for the lanes that are off, and stores `data` if not. `data` and `mask` are
+    /// vectors of the same length, and `alignment` is a power of two.
+    pub fn ocl_masked_access<'c>(
+        builder: BuilderHandle<'c>,
+        is_load: bool,
+        data: Value<'c>,
+        pointer: Value<'c>,
+        alignment: u32,
+        mask: Value<'c>,
+    ) -> Value<'c>;
     /// `slot` is an `alloca`.
     pub fn ocl_lifetime_marker<'c>(builder: BuilderHandle<'c>, slot: Value<'c>, is_start: bool);
 

@@ -12,14 +12,14 @@ use crate::signature::{Scalar, Signature};
 /// library has them.
 pub fn common(signature: &Signature, platform: Platform) -> Option<&'static str> {
     if platform.target.family == Family::Cpu && element_type(signature) != Some(Double) {
-        return waits_for_middle(platform);
+        return waits_for_middle(signature, platform);
     }
     uncommon(signature, platform)
 }
 
 /// For the other transcendental functions.
 pub fn uncommon(signature: &Signature, platform: Platform) -> Option<&'static str> {
-    left_to_library(signature, platform).or(waits_for_middle(platform))
+    left_to_library(signature, platform).or(waits_for_middle(signature, platform))
 }
 
 /// For `sqrt`, `rsqrt` and their variants.
@@ -37,8 +37,11 @@ pub fn square_root(signature: &Signature, platform: Platform) -> Option<&'static
 }
 
 /// On a CPU, a long expansion waits until the middle stage has given its call a width.
-fn waits_for_middle(platform: Platform) -> Option<&'static str> {
-    let waits = platform.phase == Phase::BeforeMiddle && platform.target.family == Family::Cpu;
+fn waits_for_middle(signature: &Signature, platform: Platform) -> Option<&'static str> {
+    // A call with a pointer would keep the variable that it points to in memory.
+    let takes_numbers = signature.parameters.iter().all(|parameter| parameter.as_numeric().is_some());
+    let waits =
+        platform.phase == Phase::BeforeMiddle && platform.target.family == Family::Cpu && takes_numbers;
     waits.then_some("it is expanded after the middle stage")
 }
 

@@ -156,6 +156,12 @@ impl<'c> Builder<'c> {
 }
 
 impl Function<'_> {
+    pub fn erase_unreachable_blocks(self) {
+        assert!(!self.is_declaration(), "{} has no body", self.name());
+        // SAFETY: it has a body.
+        unsafe { ffi::ocl_erase_unreachable_blocks(self) }
+    }
+
     /// Replaces the body with `unreachable`. The function keeps its attributes and its metadata.
     pub fn empty_body(self) {
         let discarded = self.module().new_function("", self.value_type());

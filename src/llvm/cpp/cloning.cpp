@@ -3,6 +3,7 @@
 
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
@@ -61,6 +62,8 @@ LLVMValueRef ocl_insert_copy(LLVMBuilderRef Builder, LLVMValueRef Model, LLVMTyp
     Operand.set(unwrap(Operands[Operand.getOperandNo()]));
   return wrap(unwrap(Builder)->Insert(Copy));
 }
+
+void ocl_erase_unreachable_blocks(LLVMValueRef F) { EliminateUnreachableBlocks(*unwrap<Function>(F)); }
 
 void ocl_drop_poison_flags(LLVMValueRef I) { unwrap<Instruction>(I)->dropPoisonGeneratingFlags(); }
 

@@ -18,6 +18,14 @@ void ocl_masked_scatter(LLVMBuilderRef B, LLVMValueRef Data, LLVMValueRef Pointe
   unwrap(B)->CreateMaskedScatter(unwrap(Data), unwrap(Pointers), Align(Alignment), unwrap(Mask));
 }
 
+LLVMValueRef ocl_masked_access(LLVMBuilderRef B, bool IsLoad, LLVMValueRef Data, LLVMValueRef Pointer,
+                               unsigned Alignment, LLVMValueRef Mask) {
+  Value *Lanes = unwrap(Data);
+  if (IsLoad)
+    return wrap(unwrap(B)->CreateMaskedLoad(Lanes->getType(), unwrap(Pointer), Align(Alignment), unwrap(Mask), Lanes));
+  return wrap(unwrap(B)->CreateMaskedStore(Lanes, unwrap(Pointer), Align(Alignment), unwrap(Mask)));
+}
+
 void ocl_lifetime_marker(LLVMBuilderRef B, LLVMValueRef Slot, bool IsStart) {
   if (IsStart)
     unwrap(B)->CreateLifetimeStart(unwrap(Slot));

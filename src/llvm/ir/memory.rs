@@ -71,6 +71,42 @@ impl<'c> Builder<'c> {
         Value::wrap(unsafe { LLVMBuildStore(self.raw(), value.0, pointer.0) })
     }
 
+    pub fn masked_load(
+        &self,
+        pointer: Value<'c>,
+        alignment: u32,
+        mask: Value<'c>,
+        otherwise: Value<'c>,
+    ) -> Value<'c> {
+        self.masked_access(true, otherwise, pointer, alignment, mask)
+    }
+
+    pub fn masked_store(
+        &self,
+        data: Value<'c>,
+        pointer: Value<'c>,
+        alignment: u32,
+        mask: Value<'c>,
+    ) -> Value<'c> {
+        self.masked_access(false, data, pointer, alignment, mask)
+    }
+
+    fn masked_access(
+        &self,
+        is_load: bool,
+        data: Value<'c>,
+        pointer: Value<'c>,
+        alignment: u32,
+        mask: Value<'c>,
+    ) -> Value<'c> {
+        let lanes_agree = data.ty().lanes().is_some() && mask.ty().lanes() == data.ty().lanes();
+        let is_valid = lanes_agree && pointer.ty().is_pointer() && mask.ty().element().is_bool();
+        assert_valid(is_valid, "masked load or store", &[data.ty(), pointer.ty(), mask.ty()]);
+        assert_alignment(alignment);
+        // SAFETY: the operands and the alignment have just been checked.
+        unsafe { ffi::ocl_masked_access(self.handle(), is_load, data, pointer, alignment, mask) }
+    }
+
     pub fn masked_gather(
         &self,
         pointers: Value<'c>,

@@ -3,18 +3,21 @@
 use std::collections::{HashMap, HashSet};
 
 use super::barriers::Barriers;
+use super::check::error_in;
 use super::divergence::analysis::CANONICAL_FORM;
 use super::flatten::new_function_like;
 use super::interface::{Arguments, Interface};
-use super::lanes::{self, Choice};
-use super::launcher::{Launcher, Rows};
+use super::lanes::choice::Choice;
+use super::lanes::region;
+use super::launcher::{Launcher, Rows, Stage};
 use super::layout::{Layout, SCRATCH_ALIGNMENT};
 use super::local_memory::lower_narrow_atomics;
 use super::regions::RegionFormer;
 use super::scratch::ScratchPlan;
 use super::{address_casts, prepare};
+use crate::device::kernels::attribute_numbers;
 use crate::device::work_item::Geometry;
-use crate::llvm::{Builder, Function, Symbol, Type};
+use crate::llvm::{self, Builder, Function, Location, Remark, Symbol, Type};
 use crate::pass_api::{Result, Run};
 
 /// The host's simplifications ran before this pass, so it must tidy its own code.
@@ -26,6 +29,7 @@ pub struct Kernel<'c> {
     /// As clang made it. It stays for its attributes and its debug info.
     pub source: Function<'c>,
     pub work_item: Function<'c>,
+    pub demanded_lanes: Option<u32>,
 }
 
 /// The two C functions, still without their names.
@@ -39,7 +43,6 @@ pub fn compile<'c>(
     run: &Run<'_, 'c>,
     kernel: &Kernel<'c>,
     group_variables: &HashSet<Symbol<'c>>,
-    wanted_lanes: Option<u32>,
 ) -> Result<EntryPoints<'c>> {
     let (work_item, interface) = (kernel.work_item, Interface::of(kernel.source, run.target));
     let optimise = |function: Function, passes: &str| {
@@ -51,14 +54,23 @@ pub fn compile<'c>(
         prepare::fix(Geometry::EnqueuedLocalSize(axis), work_item, size);
     }
     optimise(work_item, TIDY_WORK_ITEM);
-    run.analyses.run_passes(work_item, &format!("unreachableblockelim,{CANONICAL_FORM}"));
+    work_item.erase_unreachable_blocks();
+    run.analyses.run_passes(work_item, CANONICAL_FORM);
 
     let has_gaps = work_item.has_flag("sanitize_address") || !address_casts::casts_in(work_item).is_empty();
     let variables = prepare::place_local_memory(work_item, group_variables, &interface);
     let mut rows = prepare::choose_rows(work_item, &interface);
     let barriers = Barriers::split_at(work_item);
     let regions = barriers.regions(work_item);
-    let choice = Choice::make(run, kernel.source, work_item, rows, regions.is_some(), wanted_lanes)?;
+    let choice = if regions.is_some() {
+        let width = interface.required_size.map(|[width, ..]| width);
+        Choice::make(run, work_item, rows, width, kernel.demanded_lanes)
+    } else if rows == Rows::WholeGroup && requires_sub_group_size(kernel.source) {
+        let cause = "has too many conditional barriers to have sub-groups of more than one work-item";
+        return Err(error_in(kernel.source, cause.to_owned()));
+    } else {
+        Choice::SCALAR
+    };
     prepare::fix(Geometry::SubGroupSize, work_item, choice.lanes.into());
     if choice.lanes == 1 {
         prepare::dissolve_sub_groups(work_item);
@@ -96,7 +108,9 @@ pub fn compile<'c>(
     for mut stage in former.form(regions, &mut private, scratch, &local) {
         run.analyses.run_passes(stage.function, "sroa");
         optimise(stage.function, TIDY_REGION);
-        lanes::widen_region(run, &mut stage, &choice)?;
+        if choice.lanes > 1 {
+            widen(run, kernel.source, &mut stage, &choice)?;
+        }
         stages.push(stage);
     }
     let batch = private.layout;
@@ -128,6 +142,7 @@ pub fn compile<'c>(
         stage.function.symbol().erase();
     }
     lower_narrow_atomics(workgroups);
+    choice.allow_registers(workgroups);
     workgroups.take_debug_info(kernel.source);
     run.analyses.run_passes(workgroups, "sroa");
     optimise(workgroups, TIDY_LAUNCHER);
@@ -139,6 +154,31 @@ pub fn compile<'c>(
         workgroups,
         scratch_size: define_scratch_size(kernel.source, &interface, &plan, &batch),
     })
+}
+
+fn requires_sub_group_size(kernel: Function) -> bool {
+    attribute_numbers(kernel, "intel_reqd_sub_group_size").iter().any(|&size| size > 1)
+}
+
+/// Widens a region if it can, and tells `-Rpass` or `-Rpass-missed`.
+fn widen(run: &Run, kernel: Function, stage: &mut Stage, choice: &Choice) -> Result<()> {
+    let outcome = region::widen(run, stage, choice);
+    if let Err(reason) = outcome
+        && region::needs_lanes(stage.function)
+    {
+        return Err(error_in(kernel, format!("cannot run in sub-groups, because {reason}; set lanes=1")));
+    }
+    if llvm::remarks_wanted(run.module.get_context(), run.name)
+        && let Some(start) =
+            stage.function.instructions().find(|&instruction| Location::of(instruction).is_some())
+    {
+        let (kind, text) = match outcome {
+            Ok(()) => (Remark::Done, format!("runs in {} lanes", choice.lanes)),
+            Err(reason) => (Remark::Missed, format!("stays scalar, because {reason}")),
+        };
+        llvm::remark(run.name, kind, &format!("this part of kernel {} {text}", kernel.name()), start);
+    }
+    Ok(())
 }
 
 fn define_scratch_size<'c>(

@@ -47,6 +47,7 @@ use crate::pass_api::{OptionKind, Options, Pass, PassInfo, Result, Role, Run};
 use crate::repairs;
 use flatten::Flattener;
 use kernel::Kernel;
+use lanes::choice;
 
 pub const INFO: PassInfo = PassInfo {
     name: c"ocl-workgroups",
@@ -56,9 +57,9 @@ pub const INFO: PassInfo = PassInfo {
 
 fn build(options: &Options) -> Result<Box<dyn Pass>> {
     let lanes = options.number("lanes");
-    if let Some(lanes) = lanes.filter(|&lanes| !lanes::is_supported(lanes.into())) {
+    if let Some(lanes) = lanes.filter(|&lanes| !choice::is_supported(lanes.into())) {
         return Err(
-            format!("option 'lanes' takes a power of two up to {}, not {lanes}", lanes::MAX_LANES).into()
+            format!("option 'lanes' takes a power of two up to {}, not {lanes}", choice::MAX_LANES).into()
         );
     }
     let header = options.paths("header").first().cloned();
@@ -78,6 +79,11 @@ impl Pass for WorkGroups {
         // C++ for OpenCL runs its global constructors in an internal kernel.
         sources.retain(|kernel| !kernel.is_local());
         if sources.is_empty() {
+            // A build needs the header of a file of helpers too, but a second run must not replace the first's.
+            let has_run = module.definitions().any(|function| function.name().ends_with("_workgroups"));
+            if let Some(path) = self.header.as_ref().filter(|_| !has_run) {
+                header::write(run, path, &[])?;
+            }
             return Ok(false);
         }
         if run.target.family == Family::Cpu {
@@ -94,7 +100,7 @@ impl Pass for WorkGroups {
         let group_variables = local_memory::group_variables(module).into_iter().collect();
         let mut entry_points = Vec::new();
         for (kernel, name) in kernels.iter().zip(&names) {
-            let compiled = kernel::compile(run, kernel, &group_variables, self.lanes)?;
+            let compiled = kernel::compile(run, kernel, &group_variables)?;
             entry_points.push((compiled.scratch_size, format!("{name}_scratch_size")));
             entry_points.push((compiled.workgroups, format!("{name}_workgroups")));
         }
@@ -120,10 +126,10 @@ impl WorkGroups {
         let flattener = Flattener::new(module);
         let mut kernels = Vec::new();
         for &source in sources {
-            let for_lanes = self.lanes.map_or(!source.has_flag("optnone"), |lanes| lanes > 1);
-            let work_item = flattener.flatten(run, source, for_lanes)?;
+            let demanded_lanes = choice::demanded_lanes(source, self.lanes)?;
+            let work_item = flattener.flatten(run, source, demanded_lanes != Some(1))?;
             run.analyses.run_passes(work_item, "sroa");
-            kernels.push(Kernel { source, work_item });
+            kernels.push(Kernel { source, work_item, demanded_lanes });
         }
 
         let work_items = Vec::from_iter(kernels.iter().map(|kernel| kernel.work_item));
@@ -134,6 +140,9 @@ impl WorkGroups {
         cpu::supply(run)?;
         for kernel in &kernels {
             check::check_lowered(kernel.work_item, &kernel.source.name())?;
+            if kernel.demanded_lanes != Some(1) {
+                lanes::math::scalarize_calls(run, kernel.work_item);
+            }
             // The lowerings may have made slots, to undo the ABI's coercions.
             run.analyses.run_passes(kernel.work_item, "sroa");
         }

@@ -89,7 +89,7 @@ fn emit_missed_remarks(run: &Run, declaration: Function, calls: &[Call]) {
     }
     let text = format!("left {} to the runtime: the pointer's origin is unknown", declaration.name());
     for &call in calls {
-        llvm::remark(run.name, Remark::Missed, &text, call);
+        llvm::remark(run.name, Remark::Missed, &text, call.value());
     }
 }
 

@@ -114,7 +114,8 @@ impl Walk {
 
         let targets = if node.successors.is_empty() { &vec![end] } else { &node.successors };
         for &target in targets {
-            let merges = pending.contains(&target);
+            let is_repeated = self.steps[block].edges.iter().any(|edge| edge.target == target);
+            let merges = pending.contains(&target) || is_divergent && is_repeated;
             self.steps[target].merges |= merges;
             let next = if target <= block {
                 target

@@ -1,18 +1,24 @@
-use super::launcher::{Rows, Stage};
-use crate::llvm::Function;
-use crate::pass_api::{Result, Run};
-pub const MAX_LANES: u32 = 64;
-pub fn is_supported(lanes: u64) -> bool {
-    lanes.is_power_of_two() && lanes <= MAX_LANES.into()
-}
-pub struct Choice {
-    pub lanes: u32,
-}
-impl Choice {
-    pub fn make(_: &Run, _: Function, _: Function, _: Rows, _: bool, _: Option<u32>) -> Result<Self> {
-        Ok(Self { lanes: 1 })
-    }
-}
-pub fn widen_region(_: &Run, _: &mut Stage, _: &Choice) -> Result<()> {
-    Ok(())
-}
+//! Runs the work-items of a batch in SIMD lanes.
+//!
+//! A region's function is written anew for a whole batch. What the [analysis](super::divergence) finds uniform
+//! stays scalar, and every other value becomes one vector for each scalar in it.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`choice`], [`cost`] | How many lanes a kernel gets, and which regions stay scalar |
+//! | [`control`] | Blocks, masks and phis |
+//! | [`operations`], [`calls`], [`memory`] | Instructions |
+//! | [`strides`] | The first lane of a strided value, and the test that its stride holds |
+//! | [`each_lane`] | What has no vector form |
+
+mod batch;
+mod calls;
+pub mod choice;
+mod control;
+mod cost;
+mod each_lane;
+pub mod math;
+mod memory;
+mod operations;
+pub mod region;
+mod strides;

@@ -1,0 +1,120 @@
+//! Whether a region can be widened, and whether that pays.
+
+use std::collections::{HashMap, HashSet};
+
+use super::batch::leaves;
+use super::calls::{is_hint, is_scope_declaration, is_widenable_intrinsic};
+use super::choice::Choice;
+use super::math::MathCall;
+use super::memory::{Access, Pattern};
+use crate::llvm::Opcode::*;
+use crate::llvm::{Type, Value};
+use crate::pass_api::Run;
+use crate::passes::workgroups::divergence::analysis::Divergence;
+use crate::passes::workgroups::divergence::order::loops_around;
+use crate::passes::workgroups::divergence::shape::Shape;
+
+/// Each scalar of a value takes a vector, so a whole array would take too many.
+const MAX_VALUE_BYTES: u64 = 1024;
+/// Costs count simple instructions.
+const MATH_COST: u64 = 20;
+/// How often a loop is taken to run.
+const ITERATIONS: u64 = 8;
+
+/// Whether each value fits in a few vectors.
+pub fn has_vector_types(run: &Run, divergence: &Divergence) -> bool {
+    let is_element = |leaf: Type| leaf.is_int() || leaf.is_float() || leaf.address_space().is_some();
+    let fits = |ty: Type| {
+        !ty.is_sized() || run.target.size_of(ty) <= MAX_VALUE_BYTES && leaves(ty).into_iter().all(is_element)
+    };
+    let mut instructions = divergence.blocks.iter().flat_map(|block| block.instructions());
+    instructions.all(|instruction| {
+        instruction.opcode() != Some(LLVMAlloca)
+            && instruction.operands().chain([instruction]).all(|value| fits(value.ty()))
+    })
+}
+
+/// Whether a loop may wait for another work-item, as it does to take a lock. In one batch, the lane that has the
+/// lock would in turn wait for the others to leave the loop.
+pub fn may_wait(divergence: &Divergence) -> bool {
+    let numbers: HashMap<_, _> = divergence.blocks.iter().copied().zip(0..).collect();
+    let loop_of = |value: Value| divergence.nodes[*numbers.get(&value.block()?)?].innermost_loop;
+    let instructions = Vec::from_iter(divergence.blocks.iter().flat_map(|block| block.instructions()));
+    // A loop that tries an exchange again with the value that it has just seen lets some lane succeed each time.
+    let is_retried = |exchange: &&Value| {
+        exchange.opcode() == Some(LLVMAtomicCmpXchg)
+            && exchange.operand(1).and_then(loop_of) == loop_of(**exchange)
+    };
+    let retrying: HashSet<_> =
+        instructions.iter().filter(is_retried).map(|&exchange| loop_of(exchange)).collect();
+    let polls = |read: &Value| {
+        (read.is_atomic_update() || read.is_atomic_or_volatile()) && !retrying.contains(&loop_of(*read))
+    };
+    let mut pending = Vec::from_iter(instructions.into_iter().filter(polls));
+    let mut seen = HashSet::new();
+    while let Some(value) = pending.pop() {
+        if loop_of(value).is_none() {
+            continue;
+        }
+        if value.opcode() == Some(LLVMBr) {
+            return true;
+        }
+        pending.extend(value.users().filter(|&user| seen.insert(user)));
+    }
+    false
+}
+
+pub fn widening_pays(run: &Run, divergence: &Divergence, choice: &Choice) -> bool {
+    let (mut scalar_total, mut vector_total) = (0, 0);
+    for (number, block) in divergence.blocks.iter().enumerate() {
+        let frequency = ITERATIONS.pow(loops_around(&divergence.nodes, number).take(4).count() as u32);
+        for instruction in block.instructions() {
+            let (scalar, vector) = costs(run, divergence, choice, instruction);
+            scalar_total += frequency * scalar * u64::from(choice.lanes);
+            vector_total += frequency * vector;
+        }
+    }
+    vector_total < scalar_total
+}
+
+/// For one work-item in scalar code, and for a batch in vector code.
+fn costs<'c>(run: &Run, divergence: &Divergence<'c>, choice: &Choice, instruction: Value<'c>) -> (u64, u64) {
+    let lanes = u64::from(choice.lanes);
+    let registers = |bytes: u64| (8 * bytes * lanes).div_ceil(choice.register_bits.max(8).into());
+    let of_result: u64 =
+        leaves(instruction.ty()).into_iter().map(|leaf| registers(run.target.size_of(leaf))).sum();
+    let each_lane = |scalar: u64| (scalar, lanes * (scalar + 3));
+    if divergence.shape(instruction) == Shape::Uniform {
+        return (1, 1);
+    }
+    if let Some(call) = instruction.as_call() {
+        return if is_hint(call) || is_scope_declaration(call) {
+            (0, 0)
+        } else if MathCall::of(call, run).is_some() {
+            (MATH_COST, MATH_COST * of_result)
+        } else if is_widenable_intrinsic(call) {
+            (1, of_result)
+        } else {
+            each_lane(MATH_COST)
+        };
+    }
+    if let Some(access) = Access::of(instruction, run.target) {
+        let vector = match access.pattern(divergence.shape(access.pointer)) {
+            Some(Pattern::Spaced(spacing)) => {
+                registers((spacing * access.element_size).into()) * u64::from(spacing.min(3))
+            }
+            Some(Pattern::Shared | Pattern::Reversed) => 2,
+            None => 2 * lanes * u64::from(access.count.min(2)),
+        };
+        return (1, vector);
+    }
+    match instruction.opcode() {
+        Some(LLVMPHI | LLVMExtractElement | LLVMInsertElement | LLVMShuffleVector | LLVMFreeze) => (0, 0),
+        Some(LLVMGetElementPtr | LLVMSExt | LLVMZExt | LLVMTrunc | LLVMBitCast) => (0, 1),
+        Some(LLVMLoad | LLVMStore | LLVMAtomicRMW | LLVMAtomicCmpXchg) => each_lane(2),
+        // Scalar code often mispredicts a branch that differs between work-items.
+        Some(LLVMBr) => (3, 4),
+        _ if divergence.shape(instruction) != Shape::Varying => (1, 2),
+        _ => (1, of_result),
+    }
+}

@@ -1,0 +1,281 @@
+//! Widens loads and stores.
+//!
+//! | The address is | The access becomes |
+//! |---|---|
+//! | Uniform | One scalar access |
+//! | Strided by a few elements, or backwards by one | One wide access, and shuffles |
+//! | Likely to be so | A test, and then the same or the next row |
+//! | Anything else | A gather or a scatter |
+//!
+//! No byte is touched that an active work-item would not touch.
+
+use super::batch::Batch;
+use crate::llvm::Opcode::*;
+use crate::llvm::{Target, Type, Value, VectorSupport};
+use crate::passes::workgroups::divergence::shape::Shape;
+
+/// Past this many elements from one lane's to the next's, a gather is quicker than shuffles.
+const MAX_SPACING: u32 = 4;
+/// What stays true of an access when several work-items make it together.
+const KEPT_METADATA: [&str; 3] = ["tbaa", "alias.scope", "noalias"];
+
+/// A plain load or store of `count` elements, each of which fills its bytes.
+#[derive(Clone, Copy)]
+pub struct Access<'c> {
+    instruction: Value<'c>,
+    pub pointer: Value<'c>,
+    /// None for a load.
+    stored: Option<Value<'c>>,
+    ty: Type<'c>,
+    /// A `uchar4` is moved as one integer.
+    pub element: Type<'c>,
+    pub element_size: u32,
+    pub count: u32,
+}
+
+/// How the lanes' data lie in one stretch of memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pattern {
+    /// All at one address.
+    Shared,
+    /// This many elements apart.
+    Spaced(u32),
+    Reversed,
+}
+
+impl<'c> Access<'c> {
+    pub fn of(instruction: Value<'c>, target: Target) -> Option<Self> {
+        let (stored, pointer) = match instruction.opcode()? {
+            LLVMLoad => (None, instruction.operand(0)?),
+            LLVMStore => (instruction.operand(0), instruction.operand(1)?),
+            _ => return None,
+        };
+        let ty = stored.unwrap_or(instruction).ty();
+        let is_packed = ty.lanes().is_some() && matches!(ty.bits(), 16 | 32) && target.is_little_endian();
+        let (element, count) = if ty == Type::int(ty.context(), 1) {
+            (Type::int(ty.context(), 8), 1)
+        } else if is_packed {
+            (Type::int(ty.context(), ty.bits()), 1)
+        } else {
+            (ty.element(), ty.lanes().unwrap_or(1))
+        };
+        let is_plain = element.address_space().is_some() || matches!(element.bits(), 8 | 16 | 32 | 64);
+        if !is_plain || instruction.is_atomic_or_volatile() {
+            return None;
+        }
+        Some(Self {
+            instruction,
+            pointer,
+            stored,
+            ty,
+            element,
+            element_size: target.size_of(element) as u32,
+            count,
+        })
+    }
+
+    pub fn pattern(self, address: Shape) -> Option<Pattern> {
+        let (stride, size) = (address.stride()?, i64::from(self.element_size));
+        if stride == 0 {
+            return Some(Pattern::Shared);
+        }
+        if stride == -size && self.count == 1 {
+            return Some(Pattern::Reversed);
+        }
+        let spacing = u32::try_from(stride / size).ok().filter(|_| stride % size == 0)?;
+        let is_dense = spacing <= MAX_SPACING.max(self.count.next_power_of_two());
+        (spacing >= self.count && is_dense).then_some(Pattern::Spaced(spacing))
+    }
+
+    /// The first lane may be inactive, and then its address need not be more aligned than an element.
+    fn alignment(self) -> u32 {
+        self.instruction.alignment().min(self.element_size)
+    }
+
+    fn annotate(self, widened: Value<'c>) -> Value<'c> {
+        KEPT_METADATA.iter().for_each(|kind| widened.copy_metadata_from(self.instruction, kind));
+        widened
+    }
+}
+
+impl<'c> Batch<'_, '_, 'c> {
+    /// None if it must run lane by lane.
+    pub fn widen_access(&self, instruction: Value<'c>) -> Option<Vec<Value<'c>>> {
+        let access = Access::of(instruction, self.run.target)?;
+        let support = self.choice.support(access.element_size);
+        let has_gaps = |pattern| matches!(pattern, Pattern::Spaced(spacing) if spacing > access.count);
+        let pattern = access.pattern(self.shape(access.pointer));
+        let Some(pattern) = pattern.filter(|&pattern| support.has_masked_access || !has_gaps(pattern)) else {
+            self.report(instruction, if access.stored.is_some() { "is a scatter" } else { "is a gather" });
+            return Some(self.access_scattered(access, support));
+        };
+
+        let address = self.strided(access.pointer);
+        let is_full = || self.are_equal(self.mask, self.mask.ty().const_int(1));
+        let dense = |is_masked| self.access_dense(access, pattern, address.first, is_masked);
+        // This path is rare, so short code matters more than quick code.
+        let elsewhere = || match access.count {
+            1 if has_instruction(access, support) => self.access_scattered(access, support),
+            _ => self.run_for_each_lane(instruction),
+        };
+        let builder = self.builder;
+        Some(
+            if pattern == Pattern::Shared
+                || has_gaps(pattern)
+                || support.has_masked_access && self.choice.has_cheap_masks
+            {
+                builder.if_likely(address.holds, || dense(true), elsewhere)
+            } else if support.has_masked_access {
+                builder.if_likely(
+                    address.holds,
+                    || builder.if_likely(is_full(), || dense(false), || dense(true)),
+                    elsewhere,
+                )
+            } else {
+                builder.if_likely(self.both(address.holds, is_full()), || dense(false), elsewhere)
+            },
+        )
+    }
+
+    /// What a store writes, as vectors of the access's elements.
+    fn stored_elements(&self, access: Access<'c>) -> Option<Vec<Value<'c>>> {
+        Some(self.retype(self.parts(access.stored?), access.ty, access.element))
+    }
+
+    /// The result of a load that has read `elements`. Nothing if it is unused, as for [`Self::run_for_each_lane`].
+    fn loaded_parts(&self, access: Access<'c>, elements: Vec<Value<'c>>) -> Vec<Value<'c>> {
+        if access.instruction.is_used() {
+            self.retype(elements, access.element, access.ty)
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// Between a value's own parts and the elements that hold it in memory.
+    fn retype(&self, parts: Vec<Value<'c>>, from: Type<'c>, to: Type<'c>) -> Vec<Value<'c>> {
+        if from.element() == to.element() {
+            parts
+        } else if from.bits() == to.bits() {
+            self.regroup(parts, to).expect("one is an integer that holds all of the other")
+        } else {
+            vec![self.builder.resize(parts[0], to.vector(self.lanes), false)]
+        }
+    }
+
+    fn access_dense(
+        &self,
+        access: Access<'c>,
+        pattern: Pattern,
+        first: Value<'c>,
+        is_masked: bool,
+    ) -> Vec<Value<'c>> {
+        let (builder, lanes) = (self.builder, self.lanes);
+        let (start, spacing) = match pattern {
+            Pattern::Shared => return self.access_shared(access, first),
+            Pattern::Spaced(spacing) => (first, spacing),
+            Pattern::Reversed => {
+                let back = -i128::from(access.element_size * (lanes - 1));
+                (builder.offset_address(first, self.offset_type(first).const_int(back)), 1)
+            }
+        };
+        let in_order = |vector| if pattern == Pattern::Reversed { self.reverse(vector) } else { vector };
+        let lane_of =
+            |position: u32| if position % spacing < access.count { position / spacing } else { lanes };
+        let mask = is_masked.then(|| {
+            builder.shuffle(in_order(self.mask), self.mask.ty().zero(), (0..lanes * spacing).map(lane_of))
+        });
+
+        if let Some(elements) = self.stored_elements(access) {
+            let data = in_order(self.interleave(&elements, spacing));
+            access.annotate(match mask {
+                Some(mask) => builder.masked_store(data, start, access.alignment(), mask),
+                None => builder.store(data, start, access.alignment()),
+            });
+            return Vec::new();
+        }
+        let ty = access.element.vector(lanes * spacing);
+        let data = access.annotate(match mask {
+            Some(mask) => builder.masked_load(start, access.alignment(), mask, ty.zero()),
+            None => builder.load(ty, start, access.alignment()),
+        });
+        self.loaded_parts(access, self.deinterleave(in_order(data), access.count, spacing))
+    }
+
+    /// Each lane's elements side by side, `spacing` apart.
+    fn interleave(&self, elements: &[Value<'c>], spacing: u32) -> Value<'c> {
+        let last = elements.len() as u32 - 1;
+        let source = |position: u32| (position % spacing).min(last) * self.lanes + position / spacing;
+        self.pick(self.concatenate(elements), (0..self.lanes * spacing).map(source))
+    }
+
+    fn deinterleave(&self, data: Value<'c>, count: u32, spacing: u32) -> Vec<Value<'c>> {
+        (0..count)
+            .map(|element| self.pick(data, (0..self.lanes).map(|lane| lane * spacing + element)))
+            .collect()
+    }
+
+    /// Of several stores to one address, the last active lane's stays.
+    fn access_shared(&self, access: Access<'c>, address: Value<'c>) -> Vec<Value<'c>> {
+        let builder = self.builder;
+        let Some(stored) = access.stored else {
+            let loaded = builder.copy_of(access.instruction, &[address]);
+            let parts = self.split(loaded).into_iter().map(|leaf| self.splat(leaf));
+            return if access.instruction.is_used() { parts.collect() } else { Vec::new() };
+        };
+        let bits = self.to_bits(self.mask);
+        let after_last = builder.intrinsic("llvm.ctlz", &[bits.ty()], &[bits, self.flag(true)]);
+        let last = self.with_constant(LLVMXor, after_last, self.lanes - 1);
+        let mut scalars = self.parts(stored).into_iter().map(|part| builder.extract_lane(part, last));
+        builder.copy_of(access.instruction, &[self.assemble(access.ty, &mut scalars), address]);
+        Vec::new()
+    }
+
+    fn access_scattered(&self, access: Access<'c>, support: VectorSupport) -> Vec<Value<'c>> {
+        let (builder, alignment) = (self.builder, access.alignment());
+        let (mut pointers, mut mask) = (self.vector(access.pointer), self.mask);
+        let moves_whole_vectors = access.count >= 4 && access.count.is_power_of_two();
+        if moves_whole_vectors || !has_instruction(access, support) {
+            // The back end would branch around each lane's access. Inactive lanes use a spare slot instead.
+            let spare = self.buffer(access.element.vector(access.count), usize::MAX);
+            let spare = builder.cast(LLVMAddrSpaceCast, spare, access.pointer.ty());
+            pointers = builder.select(mask, pointers, self.splat(spare));
+            mask = mask.ty().const_int(1);
+        }
+        if moves_whole_vectors {
+            return self.access_each_vector(access, pointers);
+        }
+        let addresses_of = |element: u32| {
+            let offset = self.offset_type(access.pointer).const_int((element * access.element_size).into());
+            if element == 0 { pointers } else { builder.offset_address(pointers, offset) }
+        };
+        if let Some(elements) = self.stored_elements(access) {
+            for (element, data) in (0..).zip(elements) {
+                builder.masked_scatter(data, addresses_of(element), alignment, mask);
+            }
+            return Vec::new();
+        }
+        let zero = access.element.vector(self.lanes).zero();
+        let gather = |element| builder.masked_gather(addresses_of(element), alignment, mask, zero);
+        self.loaded_parts(access, (0..access.count).map(gather).collect())
+    }
+
+    /// One access for each lane's vector, and a transposition.
+    fn access_each_vector(&self, access: Access<'c>, pointers: Value<'c>) -> Vec<Value<'c>> {
+        let (builder, count) = (self.builder, access.count);
+        let pointers = self.split(pointers);
+        if let Some(elements) = self.stored_elements(access) {
+            let data = self.interleave(&elements, count);
+            for (lane, pointer) in (0..).zip(pointers) {
+                builder.store(self.pick(data, lane * count..(lane + 1) * count), pointer, access.alignment());
+            }
+            return Vec::new();
+        }
+        let load = |pointer| builder.load(access.element.vector(count), pointer, access.alignment());
+        let vectors = Vec::from_iter(pointers.into_iter().map(load));
+        self.loaded_parts(access, self.deinterleave(self.concatenate(&vectors), count, count))
+    }
+}
+
+fn has_instruction(access: Access, support: VectorSupport) -> bool {
+    if access.stored.is_some() { support.has_scatter } else { support.has_gather }
+}
