@@ -64,6 +64,17 @@ pub fn may_wait(divergence: &Divergence) -> bool {
     false
 }
 
+/// Whether all work-items store values of their own to one address. That is a race, but programs that use one
+/// `local` variable as a temporary get away with it as long as each work-item runs alone.
+pub fn has_plain_race(divergence: &Divergence) -> bool {
+    let races = |store: Value| {
+        let [value, address] = [0, 1].map(|index| store.operand(index).map(|operand| divergence.shape(operand)));
+        store.opcode() == Some(LLVMStore) && address == Some(Shape::Uniform) && value != Some(Shape::Uniform)
+    };
+    let mut run_by_all = divergence.blocks.iter().zip(&divergence.steps).filter(|(_, step)| step.pending.is_empty());
+    run_by_all.any(|(block, _)| block.instructions().any(races))
+}
+
 pub fn widening_pays(run: &Run, divergence: &Divergence, choice: &Choice) -> bool {
     let (mut scalar_total, mut vector_total) = (0, 0);
     for (number, block) in divergence.blocks.iter().enumerate() {

@@ -33,6 +33,9 @@ pub fn widen(run: &Run, stage: &mut Stage, choice: &Choice) -> Result<(), &'stat
         if cost::may_wait(&divergence) {
             return Err("a loop may wait for another work-item");
         }
+        if cost::has_plain_race(&divergence) {
+            return Err("all work-items store to one address");
+        }
         if !choice.is_demanded && !cost::widening_pays(run, &divergence, choice) {
             return Err("vector code would be slower");
         }
