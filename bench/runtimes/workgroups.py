@@ -54,6 +54,7 @@ class Workgroups:
                 "-w",
                 "-fno-crash-diagnostics",
                 "-cl-std=CL1.2",
+                "-fgnu89-inline",
                 *flags,
                 "-fPIC",
                 "-c",

@@ -26,6 +26,7 @@ def read_corrected(folder, name):
     for test in program.tests:
         if right_size := ERRATA["global_size"].get(test.settings["kernel_name"]):
             test.settings["global_size"] = right_size
+        test.settings["overrun"] = ERRATA["overrun"].get(test.settings["kernel_name"], 0)
     for erratum in ERRATA["wrong"]:
         if fnmatch(name, erratum["file"]) and not sum(correct(test, erratum) for test in program.tests):
             sys.exit(f"nothing in {name} has this erratum: {erratum}")

@@ -18,6 +18,8 @@ HERE = Path(__file__).parent
 LAUNCHER = HERE.parent / "workgroups/Inputs/launch.c"
 # That of `long16`.
 ALIGNMENT = 128
+# Follows each argument, and must not change.
+GUARD = bytes(range(256)) * 4
 
 
 def entry_point(position, test):
@@ -54,10 +56,14 @@ def build(program, options, library):
 
 
 def allocate(data):
-    storage = ctypes.create_string_buffer(len(data) + ALIGNMENT)
+    storage = ctypes.create_string_buffer(ALIGNMENT + len(data) + len(GUARD))
     memory = (ctypes.c_char * len(data)).from_buffer(storage, -ctypes.addressof(storage) % ALIGNMENT)
-    memory.raw = data
+    ctypes.memmove(memory, data + GUARD, len(data) + len(GUARD))
     return memory
+
+
+def is_overrun(memory):
+    return ctypes.string_at(ctypes.addressof(memory) + len(memory), len(GUARD)) != GUARD
 
 
 def enqueue(runtime, entry, test, memory):
@@ -72,16 +78,17 @@ def check(name, options):
         build(program, options, f"{folder}/kernel.so")
         runtime, library = ctypes.CDLL(options.runtime), ctypes.CDLL(f"{folder}/kernel.so")
     for position, test in enumerate(program.tests):
-        title, memory = (
-            test.settings.get("name"),
-            [allocate(test.initial_bytes(each)) for each in test.arguments()],
-        )
+        title = test.settings.get("name")
+        spare = bytes(test.settings["overrun"])
+        memory = [allocate(test.initial_bytes(each) + spare) for each in test.arguments()]
         if options.workgroups:
             interface.launch(runtime, library, test, memory, options.seed + position)
         else:
             enqueue(runtime, library[f"entry{position}"], test, memory)
+        if any(map(is_overrun, memory)):
+            failures.append(f"{title}: {test.settings['kernel_name']} stores past the end of a buffer")
         for output in (output for output in test.outputs if output.values):
-            for index, got in enumerate(output.layout.unpack(memory[output.index].raw)):
+            for index, got in enumerate(output.layout.unpack_from(memory[output.index].raw)):
                 expected = output.values[index]
                 if not output.accepts(got, expected):
                     given = test.operands(output, index)
