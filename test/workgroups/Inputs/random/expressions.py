@@ -81,7 +81,9 @@ class Expressions:
 
     def arithmetic(self, type):
         if type.is_float:
-            form = self.random.choice(forms(FLOAT_FORMS) + (forms(MATH_FORMS) if self.has_math else []))
+            # `shift / 8` is a zero that LLVM cannot see. Folding constants, it would fuse what SSE2 does not.
+            math_forms = [form.replace("A", "(A + (T)(shift / 8))") for form in forms(MATH_FORMS)]
+            form = self.random.choice(forms(FLOAT_FORMS) + (math_forms if self.has_math else []))
         elif self.random.random() < 0.5:
             form = self.random.choice(forms(INTEGER_FORMS))
         else:
