@@ -3,6 +3,7 @@
 //! Those to a float are [`Expr::convert_rounded`]. A float goes to an integer in two exact steps: it is
 //! rounded to an integral value in the wanted mode, and then cast, which truncates.
 
+use super::half::Codec;
 use super::overload::{numbers, returns};
 use super::rounding::Rounding;
 use super::site::{Platform, Site};
@@ -69,10 +70,12 @@ fn may_become_illegal_vector(signature: &Signature, platform: Platform) -> Optio
 fn lower(site: Site) -> Expr {
     let conversion = Conversion::parse(site.name()).expect("the row accepted the name");
     let (operand, to) = (site[0], conversion.to.scalar);
-    if to.is_float() {
+    if to == Half && operand.ty.scalar != Half {
+        Codec::for_site(site).encode(operand, conversion.rounding).bitcast(Half)
+    } else if to.is_float() {
         operand.convert_rounded(to, conversion.rounding)
     } else if operand.ty.scalar.is_float() {
-        float_to_integer(operand.promoted(), &conversion, site.platform.target.architecture)
+        float_to_integer(site, operand.promoted(), &conversion)
     } else if conversion.saturates {
         operand.saturate(to)
     } else {
@@ -80,18 +83,16 @@ fn lower(site: Site) -> Expr {
     }
 }
 
-fn float_to_integer<'a>(
-    mut float: Expr<'a>,
-    conversion: &Conversion,
-    architecture: Architecture,
-) -> Expr<'a> {
-    let to = conversion.to.scalar;
+fn float_to_integer<'a>(site: Site, mut float: Expr<'a>, conversion: &Conversion) -> Expr<'a> {
+    let (to, architecture) = (conversion.to.scalar, site.platform.target.architecture);
     // PowerPC's back end picks a `max` that lets a signalling NaN through. And under QEMU 7 and 8, a NaN
     // spoils the conversion of the other lanes.
     if architecture == Architecture::PowerPc {
         float = zero_if_nan(float);
     }
-    if let Some(integers) = convert_with_x86_instructions(float, conversion) {
+    if site.has_cpu_vectors()
+        && let Some(integers) = convert_with_x86_instructions(float, conversion)
+    {
         return integers;
     }
     let rounded = round_before_cast(float, conversion.rounding);

@@ -66,7 +66,8 @@ fn fast_normalize<'a>(site: Site<'a>, p: Expr<'a>) -> Expr<'a> {
         return normalize(site, p);
     }
     let sum_of_squares = (p * p).sum().spread(p.ty.lanes);
-    let estimate = if site[0].ty.scalar == Float { x86::estimate_rsqrt(sum_of_squares) } else { None };
+    let may_estimate = site[0].ty.scalar == Float && site.has_cpu_vectors();
+    let estimate = if may_estimate { x86::estimate_rsqrt(sum_of_squares) } else { None };
     let unit_vector = site.relaxed(|| match estimate {
         Some(estimate) => p * estimate,
         None => p * (1.0 / sum_of_squares.lane(0).sqrt()),
@@ -79,7 +80,8 @@ fn fast_normalize<'a>(site: Site<'a>, p: Expr<'a>) -> Expr<'a> {
 ///
 /// The terms are positive, and each passes through at most three roundings. A square root halves that error
 /// and adds one rounding. But the sum may overflow, or lose its terms to underflow. That is rare, so the
-/// functions branch to a second attempt, with the point scaled by a power of two.
+/// functions branch to a second attempt, with the point scaled by a power of two. Code that will be widened
+/// has no branch: it always scales, but as a rule by 1, which gives the same bits.
 struct SumOfSquares<'a> {
     sum: Expr<'a>,
 }
@@ -97,13 +99,17 @@ impl<'a> SumOfSquares<'a> {
         least_normal_exponent + 2 + scalar.precision() as i32
     }
 
-    /// `usual`, unless the sum is too small, infinite or NaN. Then a branch computes `second_attempt`.
-    fn if_accurate(&self, usual: Expr<'a>, second_attempt: impl FnOnce() -> Expr<'a>) -> Expr<'a> {
+    /// Whether the sum is too small, infinite or NaN.
+    fn is_inaccurate(&self) -> Expr<'a> {
         let least = self.sum.like(2f64.powi(self.least_accurate_exponent())).as_unsigned();
         let infinity = self.sum.like(f64::INFINITY).as_unsigned();
         // One unsigned comparison of the bits tests both ends of the range.
-        let is_out_of_range = (self.sum.as_unsigned() - least).ge(infinity - least);
-        usual.with(usual.builder.rarely(is_out_of_range.value, usual.value, || second_attempt().value))
+        (self.sum.as_unsigned() - least).ge(infinity - least)
+    }
+
+    /// `usual`, unless the sum is inaccurate. Then a branch computes `second_attempt`.
+    fn if_accurate(&self, usual: Expr<'a>, second_attempt: impl FnOnce() -> Expr<'a>) -> Expr<'a> {
+        usual.with(usual.builder.rarely(self.is_inaccurate().value, usual.value, || second_attempt().value))
     }
 
     /// The exponents of the factors for a point whose sum is too small, and too large. With the first, the
@@ -135,10 +141,13 @@ fn length<'a>(site: Site<'a>, p: Expr<'a>) -> Expr<'a> {
         return fast_length(site, p);
     }
     let squares = SumOfSquares::of(p);
-    squares.if_accurate(squares.sum.sqrt(), || {
-        let scaled_length = SumOfSquares::of(p * squares.scale()).sum.sqrt();
-        scaled_length * squares.inverse_scale()
-    })
+    let scaled_length = |scale: Expr<'a>| SumOfSquares::of(p * scale).sum.sqrt();
+    if site.platform.is_widened_later() {
+        let needs_scale = squares.is_inaccurate();
+        let scaled = scaled_length(needs_scale.select(squares.scale(), 1));
+        return scaled * needs_scale.select(squares.inverse_scale(), 1);
+    }
+    squares.if_accurate(squares.sum.sqrt(), || scaled_length(squares.scale()) * squares.inverse_scale())
 }
 
 /// `p` divided by its length, for any point. The division adds one rounding to the error of [`length`].
@@ -146,23 +155,26 @@ fn normalize<'a>(site: Site<'a>, p: Expr<'a>) -> Expr<'a> {
     if !p.ty.is_vector() {
         return p.abs().gt(0).select(p.like(1).copysign(p), p);
     }
+    if site.platform.is_widened_later() {
+        return normalize_with_scaling(p, |squares| squares.is_inaccurate().select(squares.scale(), 1));
+    }
     let squares = SumOfSquares::of(p);
     squares.if_accurate(p / squares.sum.sqrt(), || {
         // The second attempt is most of the code, so many calls share it.
-        let result = expand(site, |site| site.in_float(|[p]| normalize_with_scaling(p)));
+        let result = expand(site, |site| site.in_float(|[p]| normalize_with_scaling(p, SumOfSquares::scale)));
         result.promoted()
     })
 }
 
 /// The second attempt of [`normalize`], which has the edge cases too. A point of all zeros stays as it is.
-fn normalize_with_scaling(p: Expr) -> Expr {
+fn normalize_with_scaling<'a>(p: Expr<'a>, scale_for: fn(&SumOfSquares<'a>) -> Expr<'a>) -> Expr<'a> {
     let squares = SumOfSquares::of(p);
     // Infinite components count as one, and then the others as zero.
     let is_infinite = p.is_infinite();
     let has_infinity = is_infinite.any();
     let ones_and_zeros = is_infinite.select(p.like(1).copysign(p), p * 0.0);
     let p = has_infinity.select(ones_and_zeros, p);
-    let scale = is_infinite.any().select(squares.sum.like(1), squares.scale());
+    let scale = is_infinite.any().select(squares.sum.like(1), scale_for(&squares));
 
     let scaled_length = SumOfSquares::of(p * scale).sum.sqrt();
     let is_zero = scaled_length.eq(0);

@@ -30,6 +30,8 @@ const LEAST_NORMAL: i32 = 0x400;
 pub enum Codec {
     /// `fpext` and `fptrunc`, with LLVM's `half` type.
     Native,
+    /// The same, except that a vector is narrowed in a directed mode by x86's own instruction.
+    F16c,
     /// Integer and `float` operations, which work even where subnormal floats are flushed to zero.
     Bits,
 }
@@ -45,15 +47,21 @@ impl Codec {
         if has_instructions { Self::Native } else { Self::Bits }
     }
 
+    /// The same for a builtin whose name may ask for a directed mode.
+    pub fn for_site(site: Site) -> Self {
+        let has_f16c = site.has_cpu_vectors() && site.builder.has_feature(Feature::F16c);
+        if has_f16c { Self::F16c } else { Self::for_halves(site.builder) }
+    }
+
     /// For `vload_half` and `vstore_half`, which must work on SPIR devices that have no `half` type.
     pub fn for_storage(site: Site) -> Self {
-        if site.family() == Family::Spir { Self::Bits } else { Self::for_halves(site.builder) }
+        if site.family() == Family::Spir { Self::Bits } else { Self::for_site(site) }
     }
 
     /// The `float` that 16 `bits` stand for.
     pub fn decode(self, bits: Expr) -> Expr {
         match self {
-            Self::Native => bits.bitcast(Half).convert(Float),
+            Self::Native | Self::F16c => bits.bitcast(Half).convert(Float),
             Self::Bits => decode_by_bits(bits),
         }
     }
@@ -71,8 +79,8 @@ impl Codec {
         if rounding == Rounding::NearestEven {
             return float.convert(Half).as_unsigned();
         }
-        if let Some(bits) = x86::encode_halves(float, rounding) {
-            return bits;
+        if self == Self::F16c && float.ty.is_vector() {
+            return x86::encode_halves(float, rounding);
         }
         let nearest = float.convert(Half);
         rounding.correct_narrowed(nearest.as_unsigned(), nearest.convert(Float), float)

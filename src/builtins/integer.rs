@@ -17,9 +17,9 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("sub_sat", integers::<2>, |x| x[0].sub_sat(x[1])),
     Builtin::new("hadd", integers::<2>, |x| hadd(x[0], x[1])),
     Builtin::new("rhadd", integers::<2>, |x| rhadd(x[0], x[1])),
-    Builtin::new("clz", integers::<1>, |x| clz(x[0])),
+    Builtin::new("clz", integers::<1>, clz),
     Builtin::new("ctz", integers::<1>, |x| x[0].total_intrinsic("llvm.cttz")),
-    Builtin::new("popcount", integers::<1>, |x| popcount(x[0])),
+    Builtin::new("popcount", integers::<1>, popcount),
     Builtin::new("rotate", integers::<2>, |x| x[0].intrinsic("llvm.fshl", &[x[0], x[1]]))
         .unless(spir::rotates),
     Builtin::new("mul_hi", integers::<2>, mul_hi),
@@ -93,9 +93,10 @@ fn upsample(site: Site) -> Expr {
 }
 
 /// x86's instruction is for scalars, so two lanes are quicker apart.
-fn popcount<'a>(n: Expr<'a>) -> Expr<'a> {
+fn popcount<'a>(site: Site<'a>) -> Expr<'a> {
+    let n = site[0];
     let count = |n: Expr<'a>| n.intrinsic("llvm.ctpop", &[]);
-    if n.ty.lanes == 2 && n.builder.has_feature(Feature::Popcnt) {
+    if site.has_cpu_vectors() && n.ty.lanes == 2 && n.builder.has_feature(Feature::Popcnt) {
         Expr::gather(n.lanes().map(count))
     } else {
         count(n)
@@ -103,18 +104,24 @@ fn popcount<'a>(n: Expr<'a>) -> Expr<'a> {
 }
 
 /// `llvm.ctlz`, except for the vectors that x86 counts quicker in another way.
-fn clz(n: Expr) -> Expr {
-    if n.bits() == 16 && n.ty.lanes == 2 && n.builder.has_feature(Feature::Lzcnt) {
+fn clz(site: Site) -> Expr {
+    let (n, is_one_register) = (site[0], site.has_cpu_vectors());
+    if is_one_register && n.bits() == 16 && n.ty.lanes == 2 && n.builder.has_feature(Feature::Lzcnt) {
         return clz_of_two_shorts(n);
     }
     // A vector has no instruction there, and a float's exponent is the quickest way to the top bit.
     let uses_exponent = n.ty.is_vector() && n.builder.is_x86_without(Feature::Avx512Cd);
     match (n.bits(), n.ty.lanes) {
-        (64, 2) if uses_exponent => Expr::gather(n.lanes().map(clz)),
+        (64, 2) if uses_exponent && is_one_register => Expr::gather(n.lanes().map(ctlz)),
         (64, _) if uses_exponent => clz_by_double(n),
-        (32, _) | (16, ..=8) if uses_exponent => clz_by_float(n),
-        _ => n.total_intrinsic("llvm.ctlz"),
+        (32, _) if uses_exponent => clz_by_float(n),
+        (16, ..=8) if uses_exponent && is_one_register => clz_by_float(n),
+        _ => ctlz(n),
     }
+}
+
+fn ctlz(n: Expr) -> Expr {
+    n.total_intrinsic("llvm.ctlz")
 }
 
 /// Counts each lane at the top of a `uint`. The optimiser does not put that form back into a vector.
@@ -123,8 +130,8 @@ fn clz_of_two_shorts(n: Expr) -> Expr {
     const STOP_BIT: u32 = 0x8000;
     let high_at_top = n.reinterpret(UInt.with_lanes(1));
     let low_at_top = high_at_top << 16;
-    let high_count = clz(high_at_top | STOP_BIT);
-    let low_count = clz(low_at_top | STOP_BIT);
+    let high_count = ctlz(high_at_top | STOP_BIT);
+    let low_count = ctlz(low_at_top | STOP_BIT);
     ((high_count << 16) | low_count).reinterpret(n.ty)
 }
 

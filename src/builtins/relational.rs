@@ -7,7 +7,6 @@ use super::site::Site;
 use super::spir;
 use super::table::Builtin;
 use crate::emit::expr::Expr;
-use crate::llvm::Family;
 use crate::signature::Scalar::*;
 use crate::signature::{Signature, SourceType};
 
@@ -119,7 +118,7 @@ fn all(site: Site) -> Expr {
 
 /// On a CPU, a vector of up to 64 bits as one integer, with which a loop can be vectorised.
 fn as_one_integer<'a>(site: Site<'a>, vector: Expr<'a>) -> Option<Expr<'a>> {
-    if site.family() != Family::Cpu {
+    if !site.has_cpu_vectors() {
         return None;
     }
     let total_bits = vector.bits() * vector.ty.lanes;
@@ -142,7 +141,7 @@ impl<'a> SignBits<'a> {
         let (builder, argument) = (site.builder, site[0]);
         // A loop that combines two wide lanes is vectorised better than one that tests them together.
         let has_two_wide_lanes = argument.ty.lanes == 2 && argument.bits() >= 32;
-        let reduces_to_scalar = site.family() != Family::Cpu || has_two_wide_lanes;
+        let reduces_to_scalar = !site.has_cpu_vectors() || has_two_wide_lanes;
         let mut vector = if reduces_to_scalar { argument.reduce(combine) } else { argument.padded() };
         while vector.ty.size() > MAX_BYTES {
             vector = vector.fold(combine);

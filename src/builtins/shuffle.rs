@@ -28,9 +28,11 @@ fn look_up<'a>(site: Site<'a>, table: Expr<'a>, mask: Expr<'a>) -> Expr<'a> {
     // As integers, which unlike halves every target can move about.
     let bits = table.as_unsigned();
     let indices = mask & (table.ty.lanes - 1);
-    let found = if let Some(found) = x86::look_up(bits, indices) {
+    let found = if !site.has_cpu_vectors() {
+        extract_each_lane(bits, indices)
+    } else if let Some(found) = x86::look_up(bits, indices) {
         found
-    } else if site.family() != Family::Cpu || indices.value.is_constant() {
+    } else if indices.value.is_constant() {
         extract_each_lane(bits, indices)
     } else {
         look_up_on_stack(bits, mask)

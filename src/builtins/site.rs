@@ -47,6 +47,15 @@ impl<'a> Platform<'a> {
         self.target.family == Family::Spir
     }
 
+    /// Whether the middle stage may still run this code for many work-items at once, one in each SIMD lane.
+    ///
+    /// It splits a work-item's vector into elements, and widens each. So the best code is then element-wise
+    /// and plain. A target's intrinsic or a call would run lane by lane, a stack slot would need gathers, and
+    /// a vector that is packed into an integer would have to be unpacked again.
+    pub fn is_widened_later(self) -> bool {
+        self.phase == Phase::BeforeMiddle && self.target.family == Family::Cpu
+    }
+
     pub fn is_x86(self) -> bool {
         self.target.architecture == Architecture::X86
     }
@@ -106,6 +115,12 @@ impl<'a> Site<'a> {
 
     pub fn family(self) -> Family {
         self.platform.target.family
+    }
+
+    /// Whether the code is for a CPU that holds a work-item's vector in a register. Only then do the forms pay
+    /// that are tuned to one short vector.
+    pub fn has_cpu_vectors(self) -> bool {
+        self.family() == Family::Cpu && !self.platform.is_widened_later()
     }
 
     /// The type of a result that is a number.

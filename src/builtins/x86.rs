@@ -1,13 +1,14 @@
 //! Instructions of x86 that its back end does not find by itself.
 //!
-//! Only vectors use them, because a target's intrinsic keeps a scalar loop from being vectorised.
+//! Only vectors use them, because a target's intrinsic keeps a scalar loop from being vectorised. Callers
+//! first ask [`Site::has_cpu_vectors`](super::site::Site::has_cpu_vectors).
 
 use super::rounding::Rounding;
 use crate::device::features::Feature;
 use crate::emit::expr::{Expr, Operand};
 use crate::llvm::Builder;
 use crate::signature::Numeric;
-use crate::signature::Scalar::{self, *};
+use crate::signature::Scalar::*;
 
 impl Builder<'_> {
     /// Whether the function is for an x86 CPU that has SSE2, but lacks `feature`.
@@ -28,11 +29,9 @@ fn by_register<'a>(vector: Expr<'a>, lanes: u32, operation: impl Fn(Expr<'a>) ->
     Expr::concatenate(results).swizzle(0..vector.ty.lanes)
 }
 
-/// The bits of the halves that `floats` round to. None without F16C, whose instruction takes a rounding mode.
-pub fn encode_halves(floats: Expr, rounding: Rounding) -> Option<Expr> {
-    if !floats.ty.is_vector() || !floats.builder.has_feature(Feature::F16c) {
-        return None;
-    }
+/// The bits of the halves that a vector of `floats` rounds to. It needs F16C, whose instruction takes a rounding
+/// mode.
+pub fn encode_halves(floats: Expr, rounding: Rounding) -> Expr {
     let immediate = match rounding {
         Rounding::NearestEven => 0,
         Rounding::Down => 1,
@@ -42,9 +41,9 @@ pub fn encode_halves(floats: Expr, rounding: Rounding) -> Option<Expr> {
     let immediate = Expr::new(floats.builder, floats.builder.i32(immediate), Int.with_lanes(1));
     let lanes = if floats.ty.lanes > 4 { 8 } else { 4 };
     let name = format!("llvm.x86.vcvtps2ph.{}", lanes * 32);
-    Some(by_register(floats, lanes, |register| {
+    by_register(floats, lanes, |register| {
         call_intrinsic(&name, UShort.with_lanes(8), &[register, immediate]).swizzle(0..lanes)
-    }))
+    })
 }
 
 /// Whether [`floats_to_ints`] takes these.
@@ -75,25 +74,20 @@ pub fn estimate_rsqrt(floats: Expr) -> Option<Expr> {
 /// An instruction that permutes the elements of one register by a register of indices.
 struct Permute {
     intrinsic: &'static str,
-    /// The type of the indices. An element may be narrower than a lane of the program's vector.
+    /// The type of the table and the indices. An element may be narrower than a lane of the program's vector.
     register: Numeric,
-    /// The type that the intrinsic declares for the elements of the table.
-    table_element: Scalar,
 }
 
 impl Permute {
-    fn choose(table: Expr, indices: Expr) -> Option<Self> {
-        let has = |feature| table.builder.has_feature(feature);
-        let fits_sse_register = table.ty.size().max(indices.ty.size()) <= 16;
-        let (intrinsic, register, table_element) = match table.bits() {
-            32.. if fits_sse_register && has(Feature::Avx) => {
-                ("llvm.x86.avx.vpermilvar.ps", UInt.with_lanes(4), Float)
-            }
-            32.. if has(Feature::Avx2) => ("llvm.x86.avx2.permd", UInt.with_lanes(8), UInt),
-            _ if has(Feature::Ssse3) => ("llvm.x86.ssse3.pshuf.b.128", UChar.with_lanes(16), UChar),
-            _ => return None,
-        };
-        Some(Self { intrinsic, register, table_element })
+    /// AVX's `vpermilps` is not among them. LLVM 22 crashes when it joins two of those into one of 256 bits.
+    fn choose(table: Expr) -> Option<Self> {
+        if table.bits() >= 32 && table.builder.has_feature(Feature::Avx2) {
+            Some(Self { intrinsic: "llvm.x86.avx2.permd", register: UInt.with_lanes(8) })
+        } else if table.builder.has_feature(Feature::Ssse3) {
+            Some(Self { intrinsic: "llvm.x86.ssse3.pshuf.b.128", register: UChar.with_lanes(16) })
+        } else {
+            None
+        }
     }
 
     /// Looks up one register of `indices` in a table of several registers. The instruction applies the low
@@ -116,7 +110,7 @@ impl Permute {
 /// The lanes of `table` at `indices`, which are in range and as wide as those lanes. None if no instruction
 /// pays.
 pub fn look_up<'a>(table: Expr<'a>, indices: Expr<'a>) -> Option<Expr<'a>> {
-    let permute = Permute::choose(table, indices)?;
+    let permute = Permute::choose(table)?;
     let (element, register_lanes) = (permute.register.scalar, permute.register.lanes);
     let registers = |vector: Expr| vector.ty.size().div_ceil(permute.register.size());
     // With more than one instruction for two lanes, going through memory lane by lane is quicker.
@@ -134,10 +128,7 @@ pub fn look_up<'a>(table: Expr<'a>, indices: Expr<'a>) -> Option<Expr<'a>> {
     let offsets = positions.map(|position| (position % per_lane).typed(table.builder, element.with_lanes(1)));
     let element_indices = first_elements | Expr::gather(offsets);
 
-    let mut table_registers = Vec::new();
-    for register in as_elements(table).chunks(register_lanes) {
-        table_registers.push(register.bitcast(permute.table_element));
-    }
+    let table_registers = Vec::from_iter(as_elements(table).chunks(register_lanes));
     let found =
         by_register(element_indices, register_lanes, |wanted| permute.apply(&table_registers, wanted));
     Some(found.reinterpret(table.ty.scalar.with_lanes(indices.ty.lanes)))

@@ -33,3 +33,16 @@ void loop(global short *restrict out, global half *restrict in) {
 // CHECK-LABEL: zeros:
 // CHECK: vmaxpd
 long4 zeros(long4 a) { return clz(a); }
+
+// Given `vpermilps`, LLVM 22 would crash when it joins the two shuffles.
+// CHECK-LABEL: joined:
+// CHECK-COUNT-2: {{vpermps|vpermd}}
+ulong4 joined(ulong2 a, ulong2 b, ulong2 first, ulong2 second) {
+  return (ulong4)(shuffle(a, first), shuffle(b, second));
+}
+
+// CHECK-LABEL: joined_words:
+// CHECK-COUNT-2: {{vpermps|vpermd}}
+float8 joined_words(float4 a, float4 b, uint4 first, uint4 second) {
+  return (float8)(shuffle(a, first + 1), shuffle(b, second + 1));
+}

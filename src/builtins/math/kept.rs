@@ -4,7 +4,6 @@
 use crate::builtins::site::Platform;
 use crate::builtins::spir;
 use crate::llvm::{Family, back_ends};
-use crate::pass_api::Phase;
 use crate::signature::Scalar::{Double, Half};
 use crate::signature::{Scalar, Signature};
 
@@ -40,9 +39,7 @@ pub fn square_root(signature: &Signature, platform: Platform) -> Option<&'static
 fn waits_for_middle(signature: &Signature, platform: Platform) -> Option<&'static str> {
     // A call with a pointer would keep the variable that it points to in memory.
     let takes_numbers = signature.parameters.iter().all(|parameter| parameter.as_numeric().is_some());
-    let waits =
-        platform.phase == Phase::BeforeMiddle && platform.target.family == Family::Cpu && takes_numbers;
-    waits.then_some("it is expanded after the middle stage")
+    (platform.is_widened_later() && takes_numbers).then_some("it is expanded after the middle stage")
 }
 
 fn left_to_library(signature: &Signature, platform: Platform) -> Option<&'static str> {

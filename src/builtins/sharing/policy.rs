@@ -16,7 +16,7 @@ const MAX_SHORT_COPIES: usize = 32;
 pub fn expands_in_place(site: Site) -> bool {
     let (usage, is_cpu) = (site.usage, site.family() == Family::Cpu);
     let result_type = site.result_type().ir_type(site.builder.context());
-    if !back_ends::can_return(site.platform.target, result_type) {
+    if site.platform.is_widened_later() || !back_ends::can_return(site.platform.target, result_type) {
         return true;
     }
     if !usage.is_in_loop {
