@@ -191,6 +191,13 @@ impl Call<'_> {
         was_there
     }
 
+    /// The `align` that the call itself gives argument `index`, or 1.
+    pub fn argument_alignment(self, index: u32) -> u32 {
+        let attribute =
+            self.call_site().get_enum_attribute(AttributeLoc::Param(index), AttributeKind::named("align").0);
+        attribute.map_or(1, |attribute| attribute.get_enum_value() as u32)
+    }
+
     /// Whether the call or its callee gives argument `index` the attribute.
     pub fn has_argument_attribute(self, index: u32, kind: AttributeKind) -> bool {
         self.call_site().get_enum_attribute(AttributeLoc::Param(index), kind.0).is_some()

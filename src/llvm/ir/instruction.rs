@@ -114,13 +114,22 @@ impl<'c> Value<'c> {
         Value::optional(unsafe { LLVMGetMetadata(self.0, self.ty().context().get_kind_id(kind)) }).map(Node)
     }
 
+    /// Gives an instruction `!kind !{}`.
+    pub fn set_empty_metadata(self, kind: &str) {
+        self.set_metadata(kind, Node::tuple(self.ty().context(), &[]));
+    }
+
     /// Gives an instruction the `!kind` of `model`, if that has one.
     pub fn copy_metadata_from(self, model: Self, kind: &str) {
-        assert!(self.is(LLVMIsAInstruction));
         if let Some(node) = model.metadata(kind) {
-            // SAFETY: it is an instruction, and the node is one that an instruction may have.
-            unsafe { LLVMSetMetadata(self.0, self.ty().context().get_kind_id(kind), node.0.0) }
+            self.set_metadata(kind, node);
         }
+    }
+
+    fn set_metadata(self, kind: &str, node: Node<'c>) {
+        assert!(self.is(LLVMIsAInstruction));
+        // SAFETY: it is an instruction, and both callers pass a node with operands.
+        unsafe { LLVMSetMetadata(self.0, self.ty().context().get_kind_id(kind), node.0.0) }
     }
 }
 

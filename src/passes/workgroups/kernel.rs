@@ -22,7 +22,7 @@ use crate::pass_api::{Result, Run};
 
 /// The host's simplifications ran before this pass, so it must tidy its own code.
 const TIDY_WORK_ITEM: &str = "early-cse,instcombine,simplifycfg";
-const TIDY_REGION: &str = "sroa,early-cse,simplifycfg,adce";
+const TIDY_REGION: &str = "sroa,early-cse,instsimplify,simplifycfg,adce";
 const TIDY_LAUNCHER: &str = "sroa,sccp,early-cse,instcombine,simplifycfg,adce,loop-mssa(licm),sink";
 
 pub struct Kernel<'c> {
@@ -54,6 +54,9 @@ pub fn compile<'c>(
         prepare::fix(Geometry::EnqueuedLocalSize(axis), work_item, size);
     }
     optimise(work_item, TIDY_WORK_ITEM);
+    if kernel.demanded_lanes != Some(1) {
+        prepare::split_array_accesses(work_item, &interface);
+    }
     work_item.erase_unreachable_blocks();
     run.analyses.run_passes(work_item, CANONICAL_FORM);
 
@@ -106,8 +109,8 @@ pub fn compile<'c>(
     let mut stages = Vec::new();
     let former = RegionFormer { work_item, barriers: &barriers, arguments, next_region };
     for mut stage in former.form(regions, &mut private, scratch, &local) {
-        run.analyses.run_passes(stage.function, "sroa");
-        optimise(stage.function, TIDY_REGION);
+        run.analyses.run_passes(stage.scalar, "sroa");
+        optimise(stage.scalar, TIDY_REGION);
         if choice.lanes > 1 {
             widen(run, kernel.source, &mut stage, &choice)?;
         }
@@ -137,9 +140,12 @@ pub fn compile<'c>(
     builder.move_to_end_of(exit);
     builder.ret_void();
 
-    for (call, stage) in launcher.calls.into_iter().zip(stages) {
+    for call in launcher.calls.into_iter().rev() {
         assert!(call.inline(), "a region can be inlined");
-        stage.function.symbol().erase();
+    }
+    for stage in stages {
+        stage.scalar.symbol().erase();
+        stage.versions.iter().for_each(|version| version.function.symbol().erase());
     }
     lower_narrow_atomics(workgroups);
     choice.allow_registers(workgroups);
@@ -164,16 +170,16 @@ fn requires_sub_group_size(kernel: Function) -> bool {
 fn widen(run: &Run, kernel: Function, stage: &mut Stage, choice: &Choice) -> Result<()> {
     let outcome = region::widen(run, stage, choice);
     if let Err(reason) = outcome
-        && region::needs_lanes(stage.function)
+        && region::needs_lanes(stage.scalar)
     {
         return Err(error_in(kernel, format!("cannot run in sub-groups, because {reason}; set lanes=1")));
     }
     if llvm::remarks_wanted(run.module.get_context(), run.name)
         && let Some(start) =
-            stage.function.instructions().find(|&instruction| Location::of(instruction).is_some())
+            stage.scalar.instructions().find(|&instruction| Location::of(instruction).is_some())
     {
         let (kind, text) = match outcome {
-            Ok(()) => (Remark::Done, format!("runs in {} lanes", choice.lanes)),
+            Ok(()) => (Remark::Done, format!("runs in {} lanes", stage.versions[0].lanes)),
             Err(reason) => (Remark::Missed, format!("stays scalar, because {reason}")),
         };
         llvm::remark(run.name, kind, &format!("this part of kernel {} {text}", kernel.name()), start);

@@ -11,7 +11,7 @@
 
 use std::collections::HashMap;
 
-use inkwell::IntPredicate::ULT;
+use inkwell::IntPredicate::SLT;
 
 use super::interface::Arguments;
 use super::region_copy::FINISHED;
@@ -35,12 +35,25 @@ pub enum Source<'c> {
     Value(Value<'c>),
 }
 
+/// A region, as the launcher runs it.
 pub struct Stage<'c> {
-    pub function: Function<'c>,
+    /// It runs one work-item.
+    pub scalar: Function<'c>,
+    /// If there are any, they are tried in turn in its place. The last takes any work-items.
+    pub versions: Vec<Version<'c>>,
     pub sources: Vec<Source<'c>>,
     pub successors: Vec<u32>,
-    /// It runs a whole batch, and its last parameter is the mask of the lanes that hold a work-item.
-    pub is_widened: bool,
+    /// Neighbours in x touch memory that is far apart.
+    pub has_gathers: bool,
+}
+
+/// A function for several work-items of a batch. It takes the first one's arguments.
+pub struct Version<'c> {
+    pub function: Function<'c>,
+    pub lanes: u32,
+    /// Its last parameter is a mask of the lanes that hold a work-item. Without one, all must, and the function
+    /// may decline them: it returns whether it has run.
+    pub is_masked: bool,
 }
 
 /// Which work-items follow each other in a row.
@@ -82,7 +95,12 @@ impl<'a> Launcher<'a> {
         self.set_axes(Geometry::GlobalSize, global_size);
         self.set_axes(Geometry::GroupCount, group_count);
         self.set_axes(Geometry::EnqueuedLocalSize, local_size.map(|size| size.convert(UInt)));
-        let most_merged = (arguments.constant(MAX_MERGED_WIDTH) / local_size[0]).max(1);
+        // A kernel that gathers, such as a transposition, keeps more in the cache if it runs in tiles.
+        let merged_width = if stages[0].has_gathers { self.lanes.into() } else { MAX_MERGED_WIDTH };
+        let is_one_row = local_size[1].eq(1) & local_size[2].eq(1);
+        let merged_width =
+            is_one_row.select(arguments.constant(MAX_MERGED_WIDTH), arguments.constant(merged_width));
+        let most_merged = (merged_width / local_size[0]).max(1);
 
         let row_of_groups = first / group_count[0];
         let plane = row_of_groups / group_count[1];
@@ -165,69 +183,95 @@ impl<'a> Launcher<'a> {
         corner: [Expr<'a>; 3],
         size: [Expr<'a>; 3],
     ) {
-        let (arguments, builder) = (self.arguments, self.arguments.builder);
+        let builder = self.arguments.builder;
         let (zero, one) = (size[0].like(0), size[0].like(1));
         let [width, height, depth] =
             if self.rows == Rows::WholeGroup { [size[0] * size[1] * size[2], one, one] } else { size };
-        let to_size = |number: Expr<'a>| number.convert(corner[0].ty.scalar);
-        let batches_in_row = (width + (self.lanes - 1)) / self.lanes;
-        let iterations = if stage.is_widened { batches_in_row } else { width };
-
         builder.do_while(&[zero.value; 3], |current| {
-            let [row, y, z] = [0, 1, 2].map(|index| zero.with(current[index]));
+            let [number, y, z] = [0, 1, 2].map(|index| zero.with(current[index]));
+            let row = Row { number, y, z, width, corner };
             builder.do_while(&[zero.value], |current| {
-                let iteration = zero.with(current[0]);
-                // A product shows LLVM that a batch's first x has zeros in its low bits.
-                let x = if stage.is_widened { iteration * self.lanes } else { iteration };
-                let batch = if stage.is_widened { iteration } else { x / self.lanes };
-                let batch_offset =
-                    to_size(row * batches_in_row + batch) * arguments.constant(self.batch_stride);
-                let local_id = [x, y, z];
-                self.set_axes(Geometry::LocalId, local_id);
-                self.set_axes(
-                    Geometry::GlobalId,
-                    [0, 1, 2].map(|axis| corner[axis] + to_size(local_id[axis])),
-                );
-                self.geometry.extend([
-                    (Geometry::LocalLinearId, (row * width + x).value),
-                    (Geometry::Lane, (x & (self.lanes - 1)).value),
-                    (Geometry::BatchMemory, builder.offset_address(self.first_batch, batch_offset.value)),
-                ]);
-                self.call_region(stage, sources, width - x);
-                (vec![(iteration + 1).value], (iteration + 1).lt(iterations).value)
+                let x = zero.with(current[0]);
+                let next = x + self.run_from(stage, sources, row, x);
+                (vec![next.value], next.lt(width).value)
             });
             builder.keep_last_loop_small();
             let (y, ends_plane) = step(y, one, height);
-            (vec![(row + 1).value, y.value, (z + ends_plane).value], (row + 1).lt(height * depth).value)
+            (vec![(number + 1).value, y.value, (z + ends_plane).value], (number + 1).lt(height * depth).value)
         });
         builder.keep_last_loop_small();
     }
 
-    fn call_region(&mut self, stage: &Stage<'a>, sources: &[Source<'a>], rest_of_row: Expr<'a>) {
+    /// Runs some work-items from `x` on. Returns how far to advance.
+    fn run_from(&mut self, stage: &Stage<'a>, sources: &[Source<'a>], row: Row<'a>, x: Expr<'a>) -> Expr<'a> {
         let builder = self.arguments.builder;
-        let mut values = Vec::new();
-        for source in sources {
-            values.push(match source {
-                Source::Geometry(geometry) => self.geometry[geometry],
-                Source::Value(value) => *value,
-                Source::CurrentRegion | Source::Variable(_) => {
-                    unreachable!("those are read before the loops")
-                }
-            });
+        if stage.versions.is_empty() {
+            let arguments = self.arguments_at(sources, row, x);
+            self.calls.push(builder.call(stage.scalar, &arguments));
+            return x.like(1);
         }
-        if stage.is_widened {
-            // Bytes make the comparison one instruction, however wide the batch is.
-            let (byte, active) = (builder.int_type(8), rest_of_row.min(self.lanes));
-            let lanes =
-                Value::const_vector(&Vec::from_iter((0..self.lanes).map(|lane| byte.const_int(lane.into()))));
-            values.push(builder.icmp(
-                ULT,
-                lanes,
-                builder.splat(builder.resize(active.value, byte, false), self.lanes),
-            ));
+        let (mut done, rest_of_row) = (x.like(0), row.width - x);
+        for version in &stage.versions {
+            // This shows LLVM that the first lane's ids have zeros in their low bits.
+            let aligned = x & !(version.lanes - 1);
+            let fits = if version.is_masked {
+                done.eq(0)
+            } else {
+                done.eq(0) & aligned.eq(x) & rest_of_row.ge(version.lanes)
+            };
+            let attempt = || {
+                let mut arguments = self.arguments_at(sources, row, aligned);
+                arguments.extend(version.is_masked.then(|| lanes_below(rest_of_row, version.lanes)));
+                let call = builder.call(version.function, &arguments);
+                self.calls.push(call);
+                vec![builder.select(call.value(), builder.i32(version.lanes), builder.i32(0))]
+            };
+            done = done.with(builder.if_then(fits.value, &[done.value], attempt)[0]);
         }
-        self.calls.push(builder.call(stage.function, &values));
+        done
     }
+
+    /// A region's arguments for the work-item at `x`.
+    fn arguments_at(&mut self, sources: &[Source<'a>], row: Row<'a>, x: Expr<'a>) -> Vec<Value<'a>> {
+        let to_size = |number: Expr<'a>| number.convert(row.corner[0].ty.scalar);
+        let batches_in_row = (row.width + (self.lanes - 1)) / self.lanes;
+        let batch = to_size(row.number * batches_in_row + x / self.lanes);
+        let batch_offset = batch * self.arguments.constant(self.batch_stride);
+        let local_id = [x, row.y, row.z];
+        self.set_axes(Geometry::LocalId, local_id);
+        self.set_axes(Geometry::GlobalId, [0, 1, 2].map(|axis| row.corner[axis] + to_size(local_id[axis])));
+        // Where all batches share their memory, the first lanes serve whichever work-items are running.
+        let lane = if self.batch_stride == 0 { x.like(0) } else { x & (self.lanes - 1) };
+        self.geometry.extend([
+            (Geometry::LocalLinearId, (row.number * row.width + x).value),
+            (Geometry::Lane, lane.value),
+            (Geometry::BatchMemory, x.builder.offset_address(self.first_batch, batch_offset.value)),
+        ]);
+        let value_of = |source: &Source<'a>| match source {
+            Source::Geometry(geometry) => self.geometry[geometry],
+            Source::Value(value) => *value,
+            Source::CurrentRegion | Source::Variable(_) => unreachable!("those are read before the loops"),
+        };
+        sources.iter().map(value_of).collect()
+    }
+}
+
+/// The work-items that the inner loop runs through.
+#[derive(Clone, Copy)]
+struct Row<'a> {
+    number: Expr<'a>,
+    y: Expr<'a>,
+    z: Expr<'a>,
+    width: Expr<'a>,
+    /// The global id of the group's first work-item.
+    corner: [Expr<'a>; 3],
+}
+
+/// The mask of the first `count` of `lanes` lanes.
+fn lanes_below(count: Expr, lanes: u32) -> Value {
+    let builder = count.builder;
+    let numbers = Value::const_vector(&Vec::from_iter((0..lanes).map(|lane| builder.i32(lane))));
+    builder.icmp(SLT, numbers, builder.splat(count.value, lanes))
 }
 
 /// Adds `amount` to a counter that starts again at `limit`. The second result is 1 if it did, and 0 if not.

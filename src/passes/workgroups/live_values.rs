@@ -151,7 +151,7 @@ impl<'a, 'c> LiveValues<'a, 'c> {
             let fields = self.fields.entry(original).or_insert_with(add_fields);
             let mut value = ty.poison();
             for (index, &field) in (0..).zip(fields.iter()) {
-                let part = builder.load(ty.element(), private.address(builder, field), field.alignment);
+                let part = private.load(builder, field, ty.element());
                 value = if ty.lanes().is_some() {
                     builder.insert_lane(value, part, builder.i32(index))
                 } else {
@@ -176,7 +176,7 @@ impl<'a, 'c> LiveValues<'a, 'c> {
                 for (index, &field) in (0..).zip(fields) {
                     let is_vector = copy.ty().lanes().is_some();
                     let part = if is_vector { builder.extract_lane(copy, builder.i32(index)) } else { copy };
-                    builder.store(part, private.address(&builder, field), field.alignment);
+                    private.store(&builder, field, part);
                 }
             }
         }

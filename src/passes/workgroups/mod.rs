@@ -25,6 +25,7 @@ mod divergence;
 mod flatten;
 mod header;
 mod interface;
+mod interleaving;
 mod kernel;
 mod lanes;
 mod launcher;

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use super::address_casts;
 use super::barriers::is_barrier;
 use super::interface::{Interface, Passing};
+use super::interleaving::Array;
 use super::launcher::Rows;
 use super::layout::Layout;
 use super::local_memory::{narrow_atomics, place_variables};
@@ -120,4 +121,13 @@ pub fn place_private_memory<'a, 'c>(
     }
     address_casts::resolve(work_item, private.layout.size(), target);
     private
+}
+
+/// Lets the private arrays be interleaved, where their accesses allow it.
+pub fn split_array_accesses(work_item: Function, interface: &Interface) {
+    for (slot, _) in stack_slots(work_item) {
+        if let Some(array) = Array::of(slot, interface.target) {
+            array.split_accesses();
+        }
+    }
 }

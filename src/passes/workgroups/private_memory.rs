@@ -2,6 +2,7 @@
 //!
 //! Each object has a copy for each lane, side by side, so that vector code loads a value with one instruction.
 
+use super::interleaving::Array;
 use super::layout::{Layout, round_up};
 use crate::device::work_item::Geometry;
 use crate::llvm::{Builder, Function, Opcode, Target, Type, Value};
@@ -19,7 +20,7 @@ pub struct Field {
     offset: u64,
     /// From one lane's copy to the next.
     stride: u64,
-    pub alignment: u32,
+    alignment: u32,
 }
 
 /// The alignment of a cache line, and of the widest vector.
@@ -47,12 +48,21 @@ impl<'a, 'c> PrivateMemory<'a, 'c> {
     }
 
     /// The address of this work-item's copy, in terms of the work-item function's parameters.
-    pub fn address(&self, builder: &Builder<'c>, field: Field) -> Value<'c> {
+    fn address(&self, builder: &Builder<'c>, field: Field) -> Value<'c> {
         let size = builder.int_type(self.target.pointer_bits());
         let lane = builder.resize(Geometry::Lane.parameter_of(self.work_item), size, false);
         let from_first = builder.binary(Opcode::LLVMMul, lane, size.const_int(field.stride.into()));
         let batch = Geometry::BatchMemory.parameter_of(self.work_item);
         builder.offset_address(builder.offset_address(batch, size.const_int(field.offset.into())), from_first)
+    }
+
+    /// Loads this work-item's copy of a value.
+    pub fn load(&self, builder: &Builder<'c>, field: Field, ty: Type<'c>) -> Value<'c> {
+        mark_own(builder.load(ty, self.address(builder, field), field.alignment))
+    }
+
+    pub fn store(&self, builder: &Builder<'c>, field: Field, value: Value<'c>) {
+        mark_own(builder.store(value, self.address(builder, field), field.alignment));
     }
 
     /// Moves the function's stack slots here.
@@ -61,18 +71,60 @@ impl<'a, 'c> PrivateMemory<'a, 'c> {
         for marker in markers {
             marker.erase();
         }
-        let builder = Builder::before(self.work_item.instructions().next().expect("it has a body"));
-        let slots = stack_slots(self.work_item);
-        let mut addresses = Vec::new();
-        for &(slot, ty) in &slots {
+        for (slot, ty) in stack_slots(self.work_item) {
             let field = self.add(self.target.size_of(ty), slot.alignment(), Layout::add_guarded);
-            addresses.push(self.address(&builder, field));
-        }
-        for ((slot, _), address) in slots.into_iter().zip(addresses) {
+            let array = Array::of(slot, self.target).filter(|_| self.lanes > 1);
+            let builder = Builder::before(slot);
+            let address = match array.and_then(|array| Some((array.element_accesses()?, array.element_size)))
+            {
+                Some((accesses, element_size)) => self.interleave(&builder, field, &accesses, element_size),
+                None => self.address(&builder, field),
+            };
             slot.replace_all_uses_with(address);
             slot.erase();
         }
     }
+
+    /// Returns the address that stands for the array in all lanes. Each access turns its distance from that into
+    /// the real address.
+    fn interleave(
+        &self,
+        entry: &Builder<'c>,
+        field: Field,
+        accesses: &[(Value<'c>, usize)],
+        element_size: u32,
+    ) -> Value<'c> {
+        let size = entry.int_type(self.target.pointer_bits());
+        let start = entry.offset_address(
+            Geometry::BatchMemory.parameter_of(self.work_item),
+            size.const_int(field.offset.into()),
+        );
+        let own_first = self.address(entry, Field { stride: element_size.into(), ..field });
+        for &(access, position) in accesses {
+            let builder = Builder::before(access);
+            let as_integer = |pointer| builder.cast(Opcode::LLVMPtrToInt, pointer, size);
+            let pointer = access.operand(position).expect("it has an address");
+            let distance = builder.binary(Opcode::LLVMSub, as_integer(pointer), as_integer(start));
+            let spread = builder.binary(Opcode::LLVMMul, distance, size.const_int(self.lanes.into()));
+            access.set_operand(position, builder.offset_address(own_first, spread));
+            access.set_alignment(element_size);
+            mark_own(access);
+        }
+        start
+    }
+}
+
+/// The metadata of an access to an element beside which each lane of the batch has its own, active or not.
+const OWN_ELEMENT: &str = "ocl.own_element";
+
+fn mark_own(access: Value) -> Value {
+    access.set_empty_metadata(OWN_ELEMENT);
+    access
+}
+
+/// Whether vector code may make this access for inactive lanes too. No other thread can see that.
+pub fn is_own_element(access: Value) -> bool {
+    access.metadata(OWN_ELEMENT).is_some()
 }
 
 /// The `alloca`s of a fixed size, with their types.

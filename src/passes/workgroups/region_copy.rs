@@ -85,7 +85,7 @@ impl<'c> RegionCopy<'c> {
                 successors.push(next);
             }
             if let Some(field) = progress.own_next {
-                builder.store(builder.i32(next.unwrap_or(FINISHED)), private.address(&builder, field), 4);
+                private.store(&builder, field, builder.i32(next.unwrap_or(FINISHED)));
             }
             builder.ret_void();
         }
@@ -94,7 +94,7 @@ impl<'c> RegionCopy<'c> {
         builder.move_to_end_of(entry);
         if let Some(field) = progress.own_next.filter(|_| is_merged || blocks[0] != barriers.starts[0]) {
             let (resumed, returned) = (function.append_block(), function.append_block());
-            let own_next = builder.load(builder.int_type(32), private.address(&builder, field), 4);
+            let own_next = private.load(&builder, field, builder.int_type(32));
             let mut is_due = builder.icmp(EQ, own_next, progress.current);
             if is_merged {
                 // Before region 0, scratch holds nothing.

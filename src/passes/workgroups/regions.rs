@@ -68,10 +68,11 @@ impl<'a> RegionFormer<'a> {
             let region = copy.finish(&std::mem::take(&mut described));
             let source = |value: &Value<'a>| sources.get(value).copied().unwrap_or(Source::Value(*value));
             stages.push(Stage {
-                function: region.function,
+                scalar: region.function,
                 sources: region.captured.iter().map(source).collect(),
                 successors: region.successors,
-                is_widened: false,
+                versions: Vec::new(),
+                has_gathers: false,
             });
         }
         work_item.symbol().erase();

@@ -23,7 +23,7 @@ pub struct Divergence<'c> {
 }
 
 impl<'c> Divergence<'c> {
-    /// `seeds` has the shapes of the parameters that are not uniform, and of any phis that are known to vary.
+    /// `seeds` has the shapes of the parameters that are not uniform, and of any instructions whose shape is settled.
     /// None if the function's control flow cannot be scheduled.
     pub fn of(function: Function<'c>, seeds: &[(Value<'c>, Shape)], rules: Rules) -> Option<Self> {
         let graph = FlowGraph::of(function);
@@ -37,6 +37,7 @@ impl<'c> Divergence<'c> {
         let shapes = seeds.iter().copied().collect();
         let mut analysis = Self { blocks, nodes, steps: Vec::new(), shapes };
         let mut pending: Vec<_> = analysis.blocks.iter().flat_map(|block| block.instructions()).collect();
+        pending.retain(|instruction| !analysis.shapes.contains_key(instruction));
         pending.reverse();
         for round in 0.. {
             analysis.propagate(pending, rules);

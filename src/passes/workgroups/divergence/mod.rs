@@ -4,6 +4,7 @@
 //! meet again. [`analysis`] alternates between [`shape`] and [`schedule`] until neither changes.
 
 pub mod analysis;
+pub mod assumptions;
 pub mod order;
 pub mod schedule;
 pub mod shape;

@@ -38,9 +38,13 @@ pub struct Batch<'a, 'm, 'c> {
     pub divergence: &'a Divergence<'c>,
     pub builder: &'a Builder<'c>,
     pub lanes: u32,
+    /// Only the usual version of a region makes remarks.
+    pub reports: bool,
     /// The active lanes. There is always one, and no lane of the mask is poison. In other vectors an inactive
     /// lane may be.
     pub mask: Value<'c>,
+    /// The lanes that hold a work-item at all.
+    pub occupied: Value<'c>,
     pub values: HashMap<Value<'c>, Widened<'c>>,
     /// Stack slots for a few instructions' use, by type and number.
     pub buffers: RefCell<HashMap<(Type<'c>, usize), Value<'c>>>,
@@ -155,6 +159,9 @@ impl<'c> Batch<'_, '_, 'c> {
     }
 
     pub fn are_equal(&self, mask: Value<'c>, other: Value<'c>) -> Value<'c> {
+        if mask == other {
+            return self.flag(true);
+        }
         self.builder.icmp(EQ, self.to_bits(mask), self.to_bits(other))
     }
 

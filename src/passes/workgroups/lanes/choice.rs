@@ -2,7 +2,8 @@
 
 use crate::device::features::Feature;
 use crate::device::kernels::attribute_numbers;
-use crate::llvm::{FlowGraph, Function, Type, VectorSupport};
+use crate::device::work_item::Geometry;
+use crate::llvm::{Function, Type, VectorSupport};
 use crate::pass_api::{Result, Run};
 use crate::passes::workgroups::check::error_in;
 use crate::passes::workgroups::launcher::Rows;
@@ -33,10 +34,13 @@ pub fn demanded_lanes(kernel: Function, option: Option<u32>) -> Result<Option<u3
 }
 
 pub struct Choice {
+    /// The size of a batch. A region may run it in several parts.
     pub lanes: u32,
     /// The regions are widened whatever that costs.
     pub is_demanded: bool,
     pub register_bits: u32,
+    /// Groups half as wide as a batch are common, as 8 by 8 is beside 16 by 16.
+    pub expects_half_batches: bool,
     /// A masked access costs no more than a plain one, as with AVX-512.
     pub has_cheap_masks: bool,
     /// For elements of 1, 2, 4 and 8 bytes. Empty for one lane.
@@ -44,8 +48,14 @@ pub struct Choice {
 }
 
 impl Choice {
-    pub const SCALAR: Self =
-        Self { lanes: 1, is_demanded: false, register_bits: 0, has_cheap_masks: false, support: Vec::new() };
+    pub const SCALAR: Self = Self {
+        lanes: 1,
+        is_demanded: false,
+        register_bits: 0,
+        expects_half_batches: false,
+        has_cheap_masks: false,
+        support: Vec::new(),
+    };
 
     /// `width` is the group's size in x, if that is known.
     pub fn make(
@@ -68,8 +78,20 @@ impl Choice {
         let support = Vec::from_iter(vectors.map(|vector| run.analyses.vector_support(work_item, vector)));
         let register_bits = support[0].register_bits;
         let lanes = demanded.unwrap_or_else(|| best_lanes(work_item, register_bits, rows, width));
+        let expects_half_batches = demanded.is_none()
+            && rows == Rows::OfGroup
+            && width.is_none()
+            && lanes == 16
+            && has_rows(work_item);
         let has_cheap_masks = support[2].has_scatter;
-        Self { lanes, is_demanded: demanded.is_some(), register_bits, has_cheap_masks, support }
+        Self {
+            lanes,
+            is_demanded: demanded.is_some(),
+            register_bits,
+            expects_half_batches,
+            has_cheap_masks,
+            support,
+        }
     }
 
     /// Lets x86's back end use registers as wide as the batch was made for.
@@ -90,12 +112,16 @@ fn best_lanes(work_item: Function, register_bits: u32, rows: Rows, width: Option
     if in_register < 2 {
         return 1;
     }
-    // A loop usually carries a chain of dependent operations, and a second register hides their latency.
-    let has_loop = FlowGraph::of(work_item).nodes.iter().any(|node| node.innermost_loop.is_some());
-    let registers = if has_loop && rows == Rows::AcrossGroups { 2 } else { 1 };
-    let lanes = (in_register * registers).clamp(8, MAX_LANES);
-    match width {
-        Some(width) if rows == Rows::OfGroup => u64::from(lanes).min(width.next_power_of_two()) as u32,
-        _ => lanes,
+    // Groups are seldom wider than 16 if they have rows, or narrower than 64 if they have not.
+    match (rows, width) {
+        (Rows::WholeGroup, _) => in_register.max(8),
+        (Rows::OfGroup, Some(width)) => u64::from(4 * in_register).min(width.next_power_of_two()) as u32,
+        (Rows::OfGroup, None) if has_rows(work_item) => 16,
+        (Rows::OfGroup | Rows::AcrossGroups, _) => 4 * in_register,
     }
+    .min(MAX_LANES)
+}
+
+fn has_rows(work_item: Function) -> bool {
+    [Geometry::LocalId(1), Geometry::GlobalId(1)].iter().any(|id| id.parameter_of(work_item).is_used())
 }

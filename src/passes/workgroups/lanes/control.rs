@@ -21,7 +21,7 @@ struct Control<'a, 'm, 'c> {
     phis: HashMap<Value<'c>, Vec<Value<'c>>>,
 }
 
-/// The batch's builder stands in the new function's entry block.
+/// Writes what the batch has no value for yet, and returns true. Its builder stands at the end of a block.
 pub fn write_body(batch: Batch) {
     let (builder, divergence) = (batch.builder, batch.divergence);
     let blocks = Vec::from_iter((0..=divergence.blocks.len()).map(|_| builder.function().append_block()));
@@ -40,7 +40,7 @@ pub fn write_body(batch: Batch) {
         control.write_block(number, step);
     }
     builder.move_to_end_of(control.blocks[divergence.blocks.len()]);
-    builder.ret_void();
+    builder.ret(control.batch.flag(true));
 }
 
 impl<'c> Control<'_, '_, 'c> {
@@ -68,7 +68,8 @@ impl<'c> Control<'_, '_, 'c> {
         let terminator = scalar_block.terminator();
         for instruction in scalar_block.instructions().skip(scalar_block.phis().count()) {
             builder.locate_at(Some(instruction));
-            if instruction != terminator && !instruction.as_call().is_some_and(is_hint) {
+            let is_done = instruction == terminator || self.batch.values.contains_key(&instruction);
+            if !is_done && !instruction.as_call().is_some_and(is_hint) {
                 let widened = self.batch.widen(instruction);
                 self.batch.values.insert(instruction, widened);
             }

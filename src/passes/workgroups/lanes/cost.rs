@@ -20,6 +20,9 @@ const MAX_VALUE_BYTES: u64 = 1024;
 const MATH_COST: u64 = 20;
 /// How often a loop is taken to run.
 const ITERATIONS: u64 = 8;
+/// In instructions. Larger regions get fewer lanes, which they need less, and which compile sooner.
+const SMALL_REGION: usize = 120;
+const LARGE_REGION: usize = 600;
 
 /// Whether each value fits in a few vectors.
 pub fn has_vector_types(run: &Run, divergence: &Divergence) -> bool {
@@ -68,35 +71,83 @@ pub fn may_wait(divergence: &Divergence) -> bool {
 /// `local` variable as a temporary get away with it as long as each work-item runs alone.
 pub fn has_plain_race(divergence: &Divergence) -> bool {
     let races = |store: Value| {
-        let [value, address] = [0, 1].map(|index| store.operand(index).map(|operand| divergence.shape(operand)));
+        let [value, address] =
+            [0, 1].map(|index| store.operand(index).map(|operand| divergence.shape(operand)));
         store.opcode() == Some(LLVMStore) && address == Some(Shape::Uniform) && value != Some(Shape::Uniform)
     };
-    let mut run_by_all = divergence.blocks.iter().zip(&divergence.steps).filter(|(_, step)| step.pending.is_empty());
+    let mut run_by_all =
+        divergence.blocks.iter().zip(&divergence.steps).filter(|(_, step)| step.pending.is_empty());
     run_by_all.any(|(block, _)| block.instructions().any(races))
 }
 
-pub fn widening_pays(run: &Run, divergence: &Divergence, choice: &Choice) -> bool {
+/// How many of a batch's work-items run best together. More hide the latency of each operation and share the
+/// scalar work, until their values no longer fit in the registers.
+pub fn best_width(run: &Run, divergence: &Divergence, choice: &Choice) -> u32 {
+    let (mut carried_bytes, mut has_divergent_loop) = (0, false);
+    for (number, block) in divergence.blocks.iter().enumerate() {
+        let step = &divergence.steps[number];
+        if divergence.nodes[number].innermost_loop == Some(number) {
+            let varying = block.phis().filter(|&phi| divergence.shape(phi) == Shape::Varying);
+            carried_bytes = carried_bytes.max(varying.map(|phi| run.target.size_of(phi.ty())).sum());
+        }
+        has_divergent_loop |= step.is_divergent && divergence.nodes[number].innermost_loop.is_some();
+    }
+    let size: usize = divergence.blocks.iter().map(|block| block.instructions().count()).sum();
+    let registers = if size > LARGE_REGION || carried_bytes > 32 {
+        1
+    } else if size > SMALL_REGION || carried_bytes > 12 || has_divergent_loop {
+        2
+    } else {
+        4
+    };
+    (registers * choice.register_bits / 32).clamp(2, choice.lanes)
+}
+
+/// Whether any access of the region is a gather or a scatter.
+pub fn has_gathers(run: &Run, divergence: &Divergence) -> bool {
+    let instructions = divergence.blocks.iter().flat_map(|block| block.instructions());
+    let mut accesses = instructions.filter_map(|instruction| Access::of(instruction, run.target));
+    accesses.any(|access| divergence.shape(access.pointer) == Shape::Varying)
+}
+
+pub fn widening_pays(run: &Run, divergence: &Divergence, choice: &Choice, lanes: u32) -> bool {
     let (mut scalar_total, mut vector_total) = (0, 0);
     for (number, block) in divergence.blocks.iter().enumerate() {
         let frequency = ITERATIONS.pow(loops_around(&divergence.nodes, number).take(4).count() as u32);
+        // Lanes idle while others take another path, or go on round a loop.
+        let idling = if divergence.steps[number].pending.is_empty() { 2 } else { 3 };
         for instruction in block.instructions() {
-            let (scalar, vector) = costs(run, divergence, choice, instruction);
-            scalar_total += frequency * scalar * u64::from(choice.lanes);
-            vector_total += frequency * vector;
+            let (scalar, vector) = costs(run, divergence, choice, lanes.into(), instruction);
+            scalar_total += frequency * 2 * scalar * u64::from(lanes);
+            vector_total += frequency * idling * vector;
         }
     }
     vector_total < scalar_total
 }
 
-/// For one work-item in scalar code, and for a batch in vector code.
-fn costs<'c>(run: &Run, divergence: &Divergence<'c>, choice: &Choice, instruction: Value<'c>) -> (u64, u64) {
-    let lanes = u64::from(choice.lanes);
+/// For one work-item in scalar code, and for `lanes` of them in vector code.
+fn costs<'c>(
+    run: &Run,
+    divergence: &Divergence<'c>,
+    choice: &Choice,
+    lanes: u64,
+    instruction: Value<'c>,
+) -> (u64, u64) {
     let registers = |bytes: u64| (8 * bytes * lanes).div_ceil(choice.register_bits.max(8).into());
     let of_result: u64 =
         leaves(instruction.ty()).into_iter().map(|leaf| registers(run.target.size_of(leaf))).sum();
     let each_lane = |scalar: u64| (scalar, lanes * (scalar + 3));
-    if divergence.shape(instruction) == Shape::Uniform {
-        return (1, 1);
+    let opcode = instruction.opcode().expect("it is an instruction");
+    let shape = divergence.shape(instruction);
+    if matches!(
+        opcode,
+        LLVMPHI | LLVMExtractElement | LLVMInsertElement | LLVMShuffleVector | LLVMFreeze | LLVMBitCast
+    ) {
+        return (0, 0);
+    }
+    if shape == Shape::Uniform {
+        // Scalar code hoists much of this out of its loop over the work-items.
+        return (u64::from(opcode == LLVMLoad), 1);
     }
     if let Some(call) = instruction.as_call() {
         return if is_hint(call) || is_scope_declaration(call) {
@@ -110,22 +161,25 @@ fn costs<'c>(run: &Run, divergence: &Divergence<'c>, choice: &Choice, instructio
         };
     }
     if let Some(access) = Access::of(instruction, run.target) {
-        let vector = match access.pattern(divergence.shape(access.pointer)) {
-            Some(Pattern::Spaced(spacing)) => {
-                registers((spacing * access.element_size).into()) * u64::from(spacing.min(3))
+        let address = divergence.shape(access.pointer);
+        let count = u64::from(access.count);
+        let vector = match access.pattern(address, choice.support(access.element_size)) {
+            Some(Pattern::Spaced(1) | Pattern::Shared | Pattern::Reversed) => {
+                registers(access.element_size.into())
             }
-            Some(Pattern::Shared | Pattern::Reversed) => 2,
-            None => 2 * lanes * u64::from(access.count.min(2)),
+            Some(Pattern::Spaced(spacing)) => 3 * registers((spacing * access.element_size).into()),
+            None if address == Shape::Varying => lanes * (2 + count.min(3)),
+            None => lanes * (1 + count.min(3)),
         };
         return (1, vector);
     }
-    match instruction.opcode() {
-        Some(LLVMPHI | LLVMExtractElement | LLVMInsertElement | LLVMShuffleVector | LLVMFreeze) => (0, 0),
-        Some(LLVMGetElementPtr | LLVMSExt | LLVMZExt | LLVMTrunc | LLVMBitCast) => (0, 1),
-        Some(LLVMLoad | LLVMStore | LLVMAtomicRMW | LLVMAtomicCmpXchg) => each_lane(2),
+    match opcode {
+        LLVMGetElementPtr | LLVMSExt | LLVMZExt | LLVMTrunc if shape == Shape::Varying => (0, of_result),
+        LLVMGetElementPtr | LLVMSExt | LLVMZExt | LLVMTrunc => (0, 1),
+        LLVMLoad | LLVMStore | LLVMAtomicRMW | LLVMAtomicCmpXchg => each_lane(2),
         // Scalar code often mispredicts a branch that differs between work-items.
-        Some(LLVMBr) => (3, 4),
-        _ if divergence.shape(instruction) != Shape::Varying => (1, 2),
+        LLVMBr => (3, 4),
+        _ if shape != Shape::Varying => (1, 2),
         _ => (1, of_result),
     }
 }

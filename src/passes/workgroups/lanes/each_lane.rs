@@ -74,7 +74,7 @@ impl<'c> Batch<'_, '_, 'c> {
 
     /// Tells `-Rpass-missed` of an instruction that is slow. `text` completes "this load ...".
     pub fn report(&self, instruction: Value<'c>, text: &str) {
-        if !llvm::remarks_wanted(self.builder.context(), self.run.name) {
+        if !self.reports || !llvm::remarks_wanted(self.builder.context(), self.run.name) {
             return;
         }
         let what = match instruction.opcode() {

@@ -7,12 +7,13 @@
 //! | Likely to be so | A test, and then the same or the next row |
 //! | Anything else | A gather or a scatter |
 //!
-//! No byte is touched that an active work-item would not touch.
+//! No byte of a buffer is written that no active work-item writes, and none is read outside the span of their reads.
 
 use super::batch::Batch;
 use crate::llvm::Opcode::*;
 use crate::llvm::{Target, Type, Value, VectorSupport};
 use crate::passes::workgroups::divergence::shape::Shape;
+use crate::passes::workgroups::private_memory::is_own_element;
 
 /// Past this many elements from one lane's to the next's, a gather is quicker than shuffles.
 const MAX_SPACING: u32 = 4;
@@ -41,6 +42,22 @@ pub enum Pattern {
     /// This many elements apart.
     Spaced(u32),
     Reversed,
+}
+
+impl Pattern {
+    fn has_gaps(self, access: Access) -> bool {
+        matches!(self, Self::Spaced(spacing) if spacing > access.count)
+    }
+}
+
+/// How a wide access leaves the inactive lanes alone.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Masking {
+    /// It need not.
+    None,
+    Instruction,
+    /// A store writes back what was there, which only private memory allows.
+    Blend,
 }
 
 impl<'c> Access<'c> {
@@ -74,7 +91,7 @@ impl<'c> Access<'c> {
         })
     }
 
-    pub fn pattern(self, address: Shape) -> Option<Pattern> {
+    pub fn pattern(self, address: Shape, support: VectorSupport) -> Option<Pattern> {
         let (stride, size) = (address.stride()?, i64::from(self.element_size));
         if stride == 0 {
             return Some(Pattern::Shared);
@@ -84,7 +101,9 @@ impl<'c> Access<'c> {
         }
         let spacing = u32::try_from(stride / size).ok().filter(|_| stride % size == 0)?;
         let is_dense = spacing <= MAX_SPACING.max(self.count.next_power_of_two());
-        (spacing >= self.count && is_dense).then_some(Pattern::Spaced(spacing))
+        let may_have_gaps = self.stored.is_none() || support.has_masked_access;
+        (is_dense && (spacing == self.count || spacing > self.count && may_have_gaps))
+            .then_some(Pattern::Spaced(spacing))
     }
 
     /// The first lane may be inactive, and then its address need not be more aligned than an element.
@@ -103,38 +122,53 @@ impl<'c> Batch<'_, '_, 'c> {
     pub fn widen_access(&self, instruction: Value<'c>) -> Option<Vec<Value<'c>>> {
         let access = Access::of(instruction, self.run.target)?;
         let support = self.choice.support(access.element_size);
-        let has_gaps = |pattern| matches!(pattern, Pattern::Spaced(spacing) if spacing > access.count);
-        let pattern = access.pattern(self.shape(access.pointer));
-        let Some(pattern) = pattern.filter(|&pattern| support.has_masked_access || !has_gaps(pattern)) else {
-            self.report(instruction, if access.stored.is_some() { "is a scatter" } else { "is a gather" });
-            return Some(self.access_scattered(access, support));
-        };
-
-        let address = self.strided(access.pointer);
-        let is_full = || self.are_equal(self.mask, self.mask.ty().const_int(1));
-        let dense = |is_masked| self.access_dense(access, pattern, address.first, is_masked);
+        let shape = self.shape(access.pointer);
+        let is_full = self.are_equal(self.mask, self.mask.ty().const_int(1));
+        let builder = self.builder;
         // This path is rare, so short code matters more than quick code.
         let elsewhere = || match access.count {
             1 if has_instruction(access, support) => self.access_scattered(access, support),
             _ => self.run_for_each_lane(instruction),
         };
-        let builder = self.builder;
-        Some(
+        let Some(pattern) = access.pattern(shape, support) else {
+            self.report(instruction, if access.stored.is_some() { "is a scatter" } else { "is a gather" });
+            return Some(match shape {
+                Shape::Strided { stride, .. }
+                    if is_full.as_const_int() == Some(1) && !has_instruction(access, support) =>
+                {
+                    let address = self.strided(access.pointer);
+                    builder.if_likely(
+                        address.holds,
+                        || self.access_spread(access, address.first, stride),
+                        elsewhere,
+                    )
+                }
+                _ => self.access_scattered(access, support),
+            });
+        };
+
+        let address = self.strided(access.pointer);
+        let dense = |masking| self.access_dense(access, pattern, address.first, masking);
+        let must_skip_gaps = access.stored.is_some() && pattern.has_gaps(access);
+        let is_own = is_own_element(instruction) && pattern == Pattern::Spaced(1);
+        let contiguous = || {
             if pattern == Pattern::Shared
-                || has_gaps(pattern)
+                || must_skip_gaps
                 || support.has_masked_access && self.choice.has_cheap_masks
             {
-                builder.if_likely(address.holds, || dense(true), elsewhere)
-            } else if support.has_masked_access {
-                builder.if_likely(
-                    address.holds,
-                    || builder.if_likely(is_full(), || dense(false), || dense(true)),
-                    elsewhere,
-                )
+                dense(Masking::Instruction)
+            } else if is_own {
+                dense(if self.mask == self.occupied { Masking::None } else { Masking::Blend })
+            } else if !support.has_masked_access {
+                builder.if_likely(is_full, || dense(Masking::None), elsewhere)
+            } else if access.stored.is_some() || is_full.is_constant() {
+                // AVX2's masked stores are slow, and its masked loads are not.
+                builder.if_likely(is_full, || dense(Masking::None), || dense(Masking::Instruction))
             } else {
-                builder.if_likely(self.both(address.holds, is_full()), || dense(false), elsewhere)
-            },
-        )
+                dense(Masking::Instruction)
+            }
+        };
+        Some(builder.if_likely(address.holds, contiguous, elsewhere))
     }
 
     /// What a store writes, as vectors of the access's elements.
@@ -167,38 +201,66 @@ impl<'c> Batch<'_, '_, 'c> {
         access: Access<'c>,
         pattern: Pattern,
         first: Value<'c>,
-        is_masked: bool,
+        masking: Masking,
     ) -> Vec<Value<'c>> {
         let (builder, lanes) = (self.builder, self.lanes);
         let (start, spacing) = match pattern {
             Pattern::Shared => return self.access_shared(access, first),
             Pattern::Spaced(spacing) => (first, spacing),
-            Pattern::Reversed => {
-                let back = -i128::from(access.element_size * (lanes - 1));
-                (builder.offset_address(first, self.offset_type(first).const_int(back)), 1)
-            }
+            Pattern::Reversed => (self.element_at(access, first, 1 - i128::from(lanes)), 1),
         };
         let in_order = |vector| if pattern == Pattern::Reversed { self.reverse(vector) } else { vector };
         let lane_of =
             |position: u32| if position % spacing < access.count { position / spacing } else { lanes };
-        let mask = is_masked.then(|| {
+        let mask = (masking != Masking::None).then(|| {
             builder.shuffle(in_order(self.mask), self.mask.ty().zero(), (0..lanes * spacing).map(lane_of))
         });
 
         if let Some(elements) = self.stored_elements(access) {
             let data = in_order(self.interleave(&elements, spacing));
             access.annotate(match mask {
+                Some(mask) if masking == Masking::Blend => {
+                    let old = builder.load(data.ty(), start, access.alignment());
+                    builder.store(builder.select(mask, data, old), start, access.alignment())
+                }
                 Some(mask) => builder.masked_store(data, start, access.alignment(), mask),
                 None => builder.store(data, start, access.alignment()),
             });
             return Vec::new();
         }
         let ty = access.element.vector(lanes * spacing);
-        let data = access.annotate(match mask {
-            Some(mask) => builder.masked_load(start, access.alignment(), mask, ty.zero()),
-            None => builder.load(ty, start, access.alignment()),
-        });
+        let data = match mask.filter(|_| masking == Masking::Instruction) {
+            Some(mask) => access.annotate(builder.masked_load(start, access.alignment(), mask, ty.zero())),
+            None if pattern.has_gaps(access) => self.load_with_gaps(access, start, spacing),
+            None => access.annotate(builder.load(ty, start, access.alignment())),
+        };
         self.loaded_parts(access, self.deinterleave(in_order(data), access.count, spacing))
+    }
+
+    /// Reads the gaps between the lanes too, but not the one after the last, which may be past the buffer's end.
+    /// So the second half of the data comes from a load that starts that much earlier.
+    fn load_with_gaps(&self, access: Access<'c>, start: Value<'c>, spacing: u32) -> Value<'c> {
+        let (half, gap) = (self.lanes / 2 * spacing, spacing - access.count);
+        let [low, high] = [0, half - gap].map(|element| {
+            let address = self.element_at(access, start, element.into());
+            self.builder.load(access.element.vector(half), address, access.alignment())
+        });
+        let source =
+            |position: u32| if position < half { position } else { (position + gap).min(2 * half - 1) };
+        self.builder.shuffle(low, high, (0..2 * half).map(source))
+    }
+
+    /// The address, or the addresses, that many elements on.
+    fn element_at(&self, access: Access<'c>, start: Value<'c>, element: i128) -> Value<'c> {
+        let offset = self.offset_type(access.pointer).const_int(element * i128::from(access.element_size));
+        if element == 0 { start } else { self.builder.offset_address(start, offset) }
+    }
+
+    /// One scalar access for each lane, all of which are active.
+    fn access_spread(&self, access: Access<'c>, first: Value<'c>, stride: i64) -> Vec<Value<'c>> {
+        let offset = |lane: u32| self.offset_type(first).const_int(i128::from(lane) * i128::from(stride));
+        let pointers = (0..self.lanes).map(|lane| self.builder.offset_address(first, offset(lane)));
+        self.access_each_vector(access, pointers.collect())
     }
 
     /// Each lane's elements side by side, `spacing` apart.
@@ -242,12 +304,9 @@ impl<'c> Batch<'_, '_, 'c> {
             mask = mask.ty().const_int(1);
         }
         if moves_whole_vectors {
-            return self.access_each_vector(access, pointers);
+            return self.access_each_vector(access, self.split(pointers));
         }
-        let addresses_of = |element: u32| {
-            let offset = self.offset_type(access.pointer).const_int((element * access.element_size).into());
-            if element == 0 { pointers } else { builder.offset_address(pointers, offset) }
-        };
+        let addresses_of = |element: u32| self.element_at(access, pointers, element.into());
         if let Some(elements) = self.stored_elements(access) {
             for (element, data) in (0..).zip(elements) {
                 builder.masked_scatter(data, addresses_of(element), alignment, mask);
@@ -260,19 +319,26 @@ impl<'c> Batch<'_, '_, 'c> {
     }
 
     /// One access for each lane's vector, and a transposition.
-    fn access_each_vector(&self, access: Access<'c>, pointers: Value<'c>) -> Vec<Value<'c>> {
+    fn access_each_vector(&self, access: Access<'c>, pointers: Vec<Value<'c>>) -> Vec<Value<'c>> {
         let (builder, count) = (self.builder, access.count);
-        let pointers = self.split(pointers);
         if let Some(elements) = self.stored_elements(access) {
             let data = self.interleave(&elements, count);
             for (lane, pointer) in (0..).zip(pointers) {
-                builder.store(self.pick(data, lane * count..(lane + 1) * count), pointer, access.alignment());
+                let own = match count {
+                    1 => builder.extract_lane(data, builder.i32(lane)),
+                    _ => self.pick(data, lane * count..(lane + 1) * count),
+                };
+                access.annotate(builder.store(own, pointer, access.alignment()));
             }
             return Vec::new();
         }
-        let load = |pointer| builder.load(access.element.vector(count), pointer, access.alignment());
-        let vectors = Vec::from_iter(pointers.into_iter().map(load));
-        self.loaded_parts(access, self.deinterleave(self.concatenate(&vectors), count, count))
+        let ty = if count == 1 { access.element } else { access.element.vector(count) };
+        let loads = pointers
+            .into_iter()
+            .map(|pointer| access.annotate(builder.load(ty, pointer, access.alignment())));
+        let loads = Vec::from_iter(loads);
+        let data = if count == 1 { builder.gather(&loads) } else { self.concatenate(&loads) };
+        self.loaded_parts(access, self.deinterleave(data, count, count))
     }
 }
 

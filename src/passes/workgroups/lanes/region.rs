@@ -7,43 +7,65 @@ use super::batch::{Batch, Widened};
 use super::choice::Choice;
 use super::{control, cost};
 use crate::device::work_item::Primitive;
-use crate::llvm::{Builder, Function, Type, Value};
+use crate::llvm::{Builder, Function, Opcode, Type, Value};
 use crate::pass_api::Run;
 use crate::passes::workgroups::divergence::analysis::{CANONICAL_FORM, Divergence};
+use crate::passes::workgroups::divergence::assumptions::Assumptions;
 use crate::passes::workgroups::divergence::shape::{Rules, Shape};
 use crate::passes::workgroups::flatten::new_function_like;
-use crate::passes::workgroups::launcher::{Source, Stage};
+use crate::passes::workgroups::launcher::{Source, Stage, Version};
 
-/// Replaces the stage's function with one for a whole batch. If not, the reason completes "it stays scalar because".
+/// Gives the stage its versions for several work-items. If not, the reason completes "it stays scalar because".
 pub fn widen(run: &Run, stage: &mut Stage, choice: &Choice) -> Result<(), &'static str> {
-    let scalar = stage.function;
+    let scalar = stage.scalar;
     run.analyses.run_passes(scalar, CANONICAL_FORM);
-    let mut seeds = Vec::new();
+    let mut parameters = Vec::new();
     for (parameter, source) in scalar.parameters().zip(&stage.sources) {
         if matches!(source, Source::Geometry(geometry) if geometry.counts_lanes()) {
-            seeds.push((parameter, Shape::CONSECUTIVE));
+            parameters.push((parameter, Shape::CONSECUTIVE));
         }
     }
-    let rules = Rules { target: run.target, lanes: choice.lanes };
-    let divergence = Divergence::of(scalar, &seeds, rules).ok_or("its control flow is too tangled")?;
-    if !cost::has_vector_types(run, &divergence) {
+    let analyse = |lanes, is_masked| {
+        Draft::new(run, scalar, &parameters, lanes, is_masked).ok_or("its control flow is too tangled")
+    };
+
+    let mut usual = analyse(choice.lanes, false)?;
+    let divergence = &usual.divergence;
+    stage.has_gathers = cost::has_gathers(run, divergence);
+    if !cost::has_vector_types(run, divergence) {
         return Err("it has a value that fits no vector");
     }
+    let mut general_lanes = choice.lanes;
     if !needs_lanes(scalar) {
-        if cost::may_wait(&divergence) {
+        if cost::may_wait(divergence) {
             return Err("a loop may wait for another work-item");
         }
-        if cost::has_plain_race(&divergence) {
+        if cost::has_plain_race(divergence) {
             return Err("all work-items store to one address");
         }
-        if !choice.is_demanded && !cost::widening_pays(run, &divergence, choice) {
-            return Err("vector code would be slower");
+        if !choice.is_demanded {
+            let lanes = cost::best_width(run, divergence, choice);
+            if lanes != usual.lanes {
+                usual = analyse(lanes, false)?;
+            }
+            if !cost::widening_pays(run, &usual.divergence, choice, lanes) {
+                return Err("vector code would be slower");
+            }
+            general_lanes = (choice.register_bits / 32).clamp(2, lanes);
         }
     }
-    stage.function = write_function(run, scalar, &divergence, choice);
-    stage.is_widened = true;
-    scalar.symbol().erase();
-    run.analyses.run_passes(stage.function, "sroa");
+
+    let is_no_better = choice.has_cheap_masks && usual.lanes == general_lanes && usual.assumptions.is_empty();
+    let wants_half = choice.expects_half_batches && usual.lanes == choice.lanes;
+    let mut drafts = Vec::from_iter((!is_no_better).then_some(usual));
+    if wants_half {
+        drafts.push(analyse(choice.lanes / 2, false)?);
+        general_lanes = general_lanes.min(choice.lanes / 2);
+    }
+    drafts.push(analyse(general_lanes, true)?);
+    for draft in drafts {
+        stage.versions.push(draft.write(run, scalar, choice, stage.versions.is_empty()));
+    }
     Ok(())
 }
 
@@ -52,28 +74,82 @@ pub fn needs_lanes(function: Function) -> bool {
     function.instructions().any(Primitive::is_of_sub_group)
 }
 
-/// The new function takes the first lane's arguments, and a mask.
-fn write_function<'c>(
-    run: &Run,
-    scalar: Function<'c>,
-    divergence: &Divergence<'c>,
-    choice: &Choice,
-) -> Function<'c> {
-    let (context, lanes) = (scalar.ty().context(), choice.lanes);
-    let mut parameters = Vec::from_iter(scalar.parameters().map(Value::ty));
-    parameters.push(Type::int(context, 1).vector(lanes));
-    let function = new_function_like(scalar, Type::void(context).function(&parameters));
-    let builder = Builder::in_new_body(function);
-    let mask = function.parameters().last().expect("the mask is a parameter");
-    let (values, buffers) = (HashMap::new(), RefCell::default());
-    let mut batch = Batch { run, choice, divergence, builder: &builder, lanes, mask, values, buffers };
-    for (old, new) in scalar.parameters().zip(function.parameters()) {
-        let widened = match divergence.shape(old) {
-            Shape::Uniform => Widened::Uniform(new),
-            _ => Widened::Strided(batch.stride_from(new, 1)),
+/// A [`Version`] that has been analysed.
+struct Draft<'c> {
+    lanes: u32,
+    is_masked: bool,
+    /// None are made for a masked version.
+    assumptions: Assumptions<'c>,
+    divergence: Divergence<'c>,
+}
+
+impl<'c> Draft<'c> {
+    fn new(
+        run: &Run,
+        scalar: Function<'c>,
+        parameters: &[(Value<'c>, Shape)],
+        lanes: u32,
+        is_masked: bool,
+    ) -> Option<Self> {
+        let rules = Rules { target: run.target, lanes };
+        let assumptions = if is_masked {
+            Assumptions { early: Vec::new() }
+        } else {
+            Assumptions::of(scalar, parameters, rules)
         };
-        batch.values.insert(old, widened);
+        let mut seeds = parameters.to_vec();
+        seeds.extend(assumptions.early.iter().map(|early| (early.instruction, early.shape)));
+        Some(Self { lanes, is_masked, assumptions, divergence: Divergence::of(scalar, &seeds, rules)? })
     }
-    control::write_body(batch);
-    function
+
+    fn write(&self, run: &Run, scalar: Function<'c>, choice: &Choice, reports: bool) -> Version<'c> {
+        let Self { lanes, is_masked, ref divergence, .. } = *self;
+        let flag = Type::int(scalar.ty().context(), 1);
+        let mut parameters = Vec::from_iter(scalar.parameters().map(Value::ty));
+        parameters.extend(is_masked.then_some(flag.vector(lanes)));
+        let function = new_function_like(scalar, flag.function(&parameters));
+        let builder = Builder::in_new_body(function);
+        let mask =
+            function.parameters().last().filter(|_| is_masked).unwrap_or(flag.vector(lanes).const_int(1));
+        let (values, buffers) = (HashMap::new(), RefCell::default());
+        let mut batch = Batch {
+            run,
+            choice,
+            divergence,
+            builder: &builder,
+            lanes,
+            reports,
+            mask,
+            occupied: mask,
+            values,
+            buffers,
+        };
+        for (old, new) in scalar.parameters().zip(function.parameters()) {
+            let widened = match divergence.shape(old) {
+                Shape::Uniform => Widened::Uniform(new),
+                _ => Widened::Strided(batch.stride_from(new, 1)),
+            };
+            batch.values.insert(old, widened);
+        }
+
+        let mut all_hold = batch.flag(true);
+        for &early in &self.assumptions.early {
+            let (widened, holds) = batch.widen_early(early);
+            batch.values.insert(early.instruction, widened);
+            // A value may be poison if the region would not have computed it.
+            if holds != batch.flag(true) {
+                all_hold = builder.binary(Opcode::LLVMAnd, all_hold, builder.freeze(holds));
+            }
+        }
+        let decline = || {
+            builder.ret(flag.zero());
+            builder.move_to_end_of(function.append_block());
+            Vec::new()
+        };
+        builder.if_likely(all_hold, Vec::new, decline);
+        control::write_body(batch);
+        function.erase_unreachable_blocks();
+        run.analyses.run_passes(function, "sroa");
+        Version { function, lanes, is_masked }
+    }
 }

@@ -3,11 +3,12 @@
 //! [`Rules`](crate::passes::workgroups::divergence::shape::Rules) says which stride each operation is likely to
 //! have. This module gives the condition under which it has it.
 
-use inkwell::IntPredicate::{EQ, SGE, SGT, SLE, UGE, UGT, ULE};
+use inkwell::IntPredicate::{self, EQ, NE, SGE, SGT, SLE, SLT, UGE, UGT, ULE};
 
 use super::batch::{Batch, Strided, Widened};
 use crate::llvm::Opcode::*;
 use crate::llvm::{Type, Value};
+use crate::passes::workgroups::divergence::assumptions::Early;
 use crate::passes::workgroups::divergence::shape::{CLAMPS, Shape, intrinsic_among};
 
 impl<'c> Batch<'_, '_, 'c> {
@@ -75,6 +76,63 @@ impl<'c> Batch<'_, '_, 'c> {
         Strided { first, holds, offsets, vector }
     }
 
+    /// Widens an instruction before the region starts. Returns the condition under which it has its shape.
+    pub fn widen_early(&self, early: Early<'c>) -> (Widened<'c>, Value<'c>) {
+        let instruction = early.instruction;
+        if instruction.operands().all(|operand| self.uniform(operand).is_some()) {
+            return (Widened::Uniform(self.run_once(instruction)), self.flag(true));
+        }
+        let stride = early.shape.stride().expect("it is not varying");
+        let (first, holds) = if instruction.opcode() == Some(LLVMSelect) {
+            self.select_first(instruction, stride)
+        } else {
+            let first = self.first_of(instruction);
+            let holds = match instruction.int_predicate() {
+                Some(predicate) => self.lanes_agree(instruction, predicate, first),
+                None if early.is_assumed => self.keeps_stride(instruction, first),
+                None => self.flag(true),
+            };
+            (first, holds)
+        };
+        match early.shape {
+            Shape::Uniform => (Widened::Uniform(first), holds),
+            _ => (Widened::Strided(self.stride_from(first, stride)), holds),
+        }
+    }
+
+    /// Whether a comparison of strided integers gives in all lanes the `result` that it gives in the first.
+    fn lanes_agree(&self, comparison: Value<'c>, predicate: IntPredicate, result: Value<'c>) -> Value<'c> {
+        let builder = self.builder;
+        let [left, right] =
+            [0, 1].map(|index| self.span(comparison.operand(index).expect("it has two operands")));
+        if matches!(predicate, EQ | NE) {
+            // The side that grows faster must not catch up with the other.
+            let (faster, slower) = if left.length > right.length { (left, right) } else { (right, left) };
+            let lead = builder.binary(LLVMSub, slower.first, faster.first);
+            let gain = faster.length - slower.length;
+            return if gain == 0 {
+                self.flag(true)
+            } else {
+                builder.icmp(UGT, lead, lead.ty().const_int(gain))
+            };
+        }
+        // Two straight lines cross at most once.
+        let is_signed = matches!(predicate, SLT | SLE | SGT | SGE);
+        let are_straight =
+            self.both(self.does_not_wrap(left, is_signed), self.does_not_wrap(right, is_signed));
+        let in_last = builder.icmp(predicate, self.last(left), self.last(right));
+        self.both(are_straight, builder.icmp(EQ, result, in_last))
+    }
+
+    fn span(&self, value: Value<'c>) -> Span<'c> {
+        let stride = self.shape(value).stride().expect("the value is not varying");
+        Span { first: self.first(value), length: i128::from(stride) * i128::from(self.lanes - 1) }
+    }
+
+    fn last(&self, lanes: Span<'c>) -> Value<'c> {
+        self.with_constant(LLVMAdd, lanes.first, lanes.length)
+    }
+
     /// The operand to which `instruction` adds something uniform, if that is all it does.
     fn shifted_operand(&self, instruction: Value<'c>) -> Option<Value<'c>> {
         let mut strided =
@@ -139,9 +197,8 @@ impl<'c> Batch<'_, '_, 'c> {
         if stride == 0 {
             return self.flag(true);
         }
-        let lanes =
-            Span { first: self.first(operands[0]), length: i128::from(stride) * i128::from(self.lanes - 1) };
-        let last = || self.with_constant(LLVMAdd, lanes.first, lanes.length);
+        let lanes = self.span(operands[0]);
+        let last = || self.last(lanes);
         let other = || self.first(operands[1]);
 
         if let Some(clamp) = intrinsic_among(instruction, &CLAMPS) {
@@ -192,6 +249,9 @@ impl<'c> Batch<'_, '_, 'c> {
     }
 
     fn does_not_wrap(&self, lanes: Span<'c>, is_signed: bool) -> Value<'c> {
+        if lanes.length == 0 {
+            return self.flag(true);
+        }
         let ty = lanes.first.ty();
         let least = if is_signed { -(1 << (ty.bits() - 1)) } else { 0 };
         let greatest = least + (1 << ty.bits()) - 1;
@@ -208,8 +268,7 @@ impl<'c> Batch<'_, '_, 'c> {
     /// the first and the last lane differ.
     fn changing_bits(&self, lanes: Span<'c>, stride: i64) -> Value<'c> {
         let (builder, ty) = (self.builder, lanes.first.ty());
-        let difference =
-            builder.binary(LLVMXor, lanes.first, self.with_constant(LLVMAdd, lanes.first, lanes.length));
+        let difference = builder.binary(LLVMXor, lanes.first, self.last(lanes));
         let same_bits = builder.intrinsic("llvm.ctlz", &[ty], &[difference, self.flag(true)]);
         let up_to_highest = builder.binary(LLVMLShr, ty.const_int(-1), same_bits);
         self.with_constant(LLVMAnd, up_to_highest, -(stride & -stride))
