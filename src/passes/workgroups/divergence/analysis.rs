@@ -8,7 +8,7 @@ use super::shape::{Rules, Shape};
 use crate::llvm::{Block, FlowGraph, FlowNode, Function, Opcode, Value};
 
 /// The passes that bring a function into the form that the analysis needs.
-pub const CANONICAL_FORM: &str = "lower-switch,fix-irreducible,loop-simplify,lcssa";
+pub const CANONICAL_FORM: &str = "lower-switch,break-crit-edges,fix-irreducible,loop-simplify,lcssa";
 
 /// Each round finds the branches that depend on the last one's. After so many, all phis count as varying, which
 /// ends the search and keeps its time linear.
