@@ -6,7 +6,9 @@ use inkwell::llvm_sys::target::LLVMByteOrdering;
 use inkwell::llvm_sys::{LLVMOpcode, LLVMTypeKind};
 
 use super::ffi::{Buffer, Message};
-use super::handle::{BuilderHandle, DataLayout, Instruction, MdNode, ModuleHandle, OrNull, Variable};
+use super::handle::{
+    BuilderHandle, DataLayout, DebugLocation, Instruction, MdNode, ModuleHandle, OrNull, Variable,
+};
 use super::{Block, Call, Function, Symbol, Type, Value};
 
 // SAFETY: each signature is that of `llvm-c/`, with a transparent handle or a reference in place of a pointer.
@@ -38,6 +40,8 @@ unsafe extern "C" {
     pub safe fn LLVMGetInstructionOpcode(instruction: Instruction) -> LLVMOpcode;
     pub safe fn LLVMGetInstructionParent(instruction: Instruction) -> Block;
     pub safe fn LLVMGetNextInstruction(instruction: Instruction) -> OrNull<Value>;
+    pub safe fn LLVMInstructionGetDebugLoc(instruction: Instruction) -> DebugLocation;
+    pub safe fn LLVMGetMetadata(instruction: Instruction, kind: u32) -> OrNull<Value>;
     pub safe fn LLVMSetMetadata<'c>(instruction: Instruction<'c>, kind: u32, node: MdNode<'c>);
     pub safe fn LLVMGetCalledValue(call: Call) -> Value;
     pub safe fn LLVMGetCalledFunctionType(call: Call) -> Type;
@@ -73,6 +77,8 @@ unsafe extern "C" {
     // Builders
     pub safe fn LLVMGetInsertBlock(builder: BuilderHandle) -> OrNull<Block>;
     pub safe fn LLVMPositionBuilderAtEnd<'c>(builder: BuilderHandle<'c>, block: Block<'c>);
+    pub safe fn LLVMPositionBuilderBefore<'c>(builder: BuilderHandle<'c>, next: Instruction<'c>);
+    pub safe fn LLVMSetCurrentDebugLocation2<'c>(builder: BuilderHandle<'c>, location: DebugLocation<'c>);
     pub safe fn LLVMBuildBr<'c>(builder: BuilderHandle<'c>, target: Block<'c>) -> Instruction<'c>;
     pub safe fn LLVMBuildRetVoid(builder: BuilderHandle) -> Instruction;
     pub safe fn LLVMBuildUnreachable(builder: BuilderHandle) -> Instruction;

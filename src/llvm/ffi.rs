@@ -8,11 +8,12 @@ use inkwell::llvm_sys::LLVMOpcode;
 use inkwell::llvm_sys::core::{
     LLVMDisposeMemoryBuffer, LLVMDisposeMessage, LLVMGetBufferSize, LLVMGetBufferStart,
 };
+use inkwell::llvm_sys::debuginfo::LLVMDIFlags;
 use inkwell::llvm_sys::prelude::*;
 use inkwell::llvm_sys::target_machine::LLVMTargetMachineRef;
 use inkwell::module::Module;
 
-use super::handle::{BuilderHandle, DataLayout, Instruction, MdNode, ModuleHandle, OrNull, Variable};
+use super::handle::{BuilderHandle, DataLayout, DiNode, Instruction, MdNode, ModuleHandle, OrNull, Variable};
 use super::{Block, Call, Function, Symbol, Type, Value};
 
 /// A borrowed array; the twin of `Slice` in `glue.h`.
@@ -27,6 +28,20 @@ pub struct Slice<'a, T> {
 impl<'a, T> Slice<'a, T> {
     pub fn new(items: &'a [T]) -> Self {
         Self { data: items.as_ptr(), size: items.len(), borrow: PhantomData }
+    }
+}
+
+/// An array for C++ to write to; the twin of `MutableSlice` in `glue.h`.
+#[repr(C)]
+pub struct MutableSlice<'a, T> {
+    data: *mut T,
+    size: usize,
+    borrow: PhantomData<&'a mut [T]>,
+}
+
+impl<'a, T> MutableSlice<'a, T> {
+    pub fn new(items: &'a mut [T]) -> Self {
+        Self { data: items.as_mut_ptr(), size: items.len(), borrow: PhantomData }
     }
 }
 
@@ -129,6 +144,50 @@ pub struct SourcePosition<'a> {
     pub column: u32,
 }
 
+/// The twin of `Managers` in `analysis.cpp`. Each pointer is null, or lives for `'a`.
+#[repr(C)]
+pub struct Managers<'a> {
+    pub host: *mut c_void,
+    pub machine: LLVMTargetMachineRef,
+    pub borrow: PhantomData<&'a ()>,
+}
+
+/// What the target does with vectors of one element type; the twin of `VectorSupport` in `analysis.cpp`.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct VectorSupport {
+    /// 0 if it has no vector registers.
+    pub register_bits: u32,
+    pub has_masked_access: bool,
+    pub has_gather: bool,
+    pub has_scatter: bool,
+}
+
+/// The twin of `BlockFacts` in `analysis.cpp`.
+#[derive(Clone, Copy, Default)]
+#[repr(C)]
+pub struct BlockFacts<'c> {
+    pub block: OrNull<Block<'c>>,
+    pub dominator: OrNull<Block<'c>>,
+    pub loop_header: OrNull<Block<'c>>,
+    pub outer_loop_header: OrNull<Block<'c>>,
+}
+
+/// The twin of `TypeFacts` in `source_types.cpp`. What a kind of node lacks is zero.
+#[repr(C)]
+pub struct TypeFacts<'c> {
+    pub name: Bytes<'c>,
+    pub size_in_bits: u64,
+    pub offset_in_bits: u64,
+    pub count: u64,
+    pub alignment_in_bits: u32,
+    pub tag: u32,
+    pub encoding: u32,
+    pub flags: LLVMDIFlags,
+    pub elements: u32,
+    pub base: OrNull<DiNode<'c>>,
+}
+
 /// The `Copier` of `transfer.cpp`.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -193,9 +252,40 @@ unsafe extern "C" {
     /// `intrinsic` is one of this LLVM's IDs, and not 0.
     pub fn ocl_are_valid_overloads(intrinsic: u32, overloads: Slice<Type>) -> bool;
 
+    // analysis.cpp
+    /// `function` has a body.
+    pub fn ocl_run_passes(from: Managers, function: Function, text: Bytes) -> bool;
+    pub safe fn ocl_forget_analyses(from: Managers, module: ModuleHandle);
+    /// `vector` is a vector type.
+    pub fn ocl_vector_support<'c>(from: Managers, function: Function<'c>, vector: Type<'c>) -> VectorSupport;
+    pub safe fn ocl_describe_blocks<'c>(function: Function<'c>, out: MutableSlice<BlockFacts<'c>>);
+    pub safe fn ocl_is_speculatable(instruction: Instruction) -> bool;
+    pub safe fn ocl_underlying_object(pointer: Value) -> Value;
+
     // cloning.cpp
+    pub safe fn ocl_clone_blocks<'c>(blocks: MutableSlice<Block<'c>>, into: Function<'c>);
+    /// The functions differ, and both values of each pair have one type.
+    pub fn ocl_move_body<'c>(from: Function<'c>, to: Function<'c>, replacements: Slice<[Value<'c>; 2]>);
+    pub safe fn ocl_move_subprogram<'c>(from: Function<'c>, to: Function<'c>);
+    pub safe fn ocl_copy_function_attributes<'c>(from: Function<'c>, to: Function<'c>);
+    /// `model` is an instruction or a constant expression, which is valid with these `operands` and the type `ty`.
+    pub fn ocl_insert_copy<'c>(
+        builder: BuilderHandle<'c>,
+        model: Value<'c>,
+        ty: Type<'c>,
+        operands: Slice<Value<'c>>,
+    ) -> Value<'c>;
     /// The function has a body.
     pub fn ocl_erase_unreachable_blocks(function: Function);
+    pub safe fn ocl_drop_poison_flags(instruction: Instruction);
+    pub safe fn ocl_lower_atomic(value: Value) -> bool;
+    pub safe fn ocl_remove_from_used_lists<'c>(module: ModuleHandle<'c>, symbols: Slice<Symbol<'c>>);
+
+    // source_types.cpp
+    pub safe fn ocl_debug_parameter_type(function: Function, index: u32) -> OrNull<DiNode>;
+    pub safe fn ocl_debug_parameter_name(function: Function, index: u32) -> Bytes;
+    pub safe fn ocl_debug_type_facts(node: DiNode) -> TypeFacts;
+    pub safe fn ocl_debug_type_element(node: DiNode, index: u32) -> OrNull<DiNode>;
 
     // memory.cpp
     /// The three are vectors of the same length: of pointers, of `i1` and of data. `alignment` is a power of two.

@@ -2,8 +2,9 @@
 //! `c_api` and `ffi` can say which kind of object a function takes.
 
 use std::marker::PhantomData;
+use std::ptr::null_mut;
 
-use inkwell::llvm_sys::prelude::{LLVMBuilderRef, LLVMModuleRef};
+use inkwell::llvm_sys::prelude::{LLVMBuilderRef, LLVMMetadataRef, LLVMModuleRef};
 use inkwell::llvm_sys::target::LLVMTargetDataRef;
 use inkwell::module::Module;
 
@@ -22,6 +23,20 @@ pub struct Variable<'c>(pub Symbol<'c>);
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct MdNode<'c>(pub Value<'c>);
+
+/// A node of debug info.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct DiNode<'c>(LLVMMetadataRef, PhantomData<&'c ()>);
+
+/// A `DILocation`, or none.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub struct DebugLocation<'c>(LLVMMetadataRef, PhantomData<&'c ()>);
+
+impl DebugLocation<'_> {
+    pub const NONE: Self = Self(null_mut(), PhantomData);
+}
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
@@ -53,6 +68,7 @@ impl<'c> BuilderHandle<'c> {
 pub struct DataLayout<'m>(pub LLVMTargetDataRef, PhantomData<&'m ()>);
 
 /// A result for which LLVM may give null.
+#[derive(Clone, Copy)]
 #[repr(transparent)]
 pub struct OrNull<T>(T);
 
@@ -76,6 +92,18 @@ impl<'c> OrNull<Instruction<'c>> {
 
 impl<'c> OrNull<Block<'c>> {
     pub fn get(self) -> Option<Block<'c>> {
+        (!self.0.0.is_null()).then_some(self.0)
+    }
+}
+
+impl Default for OrNull<Block<'_>> {
+    fn default() -> Self {
+        Self(Block::wrap(null_mut()))
+    }
+}
+
+impl<'c> OrNull<DiNode<'c>> {
+    pub fn get(self) -> Option<DiNode<'c>> {
         (!self.0.0.is_null()).then_some(self.0)
     }
 }

@@ -33,13 +33,14 @@ mod target;
 #[cfg(test)]
 mod tests;
 
-pub use control_flow::analyses::{Analyses, VectorSupport};
+pub use control_flow::analyses::Analyses;
 pub use control_flow::block::Block;
 pub use control_flow::cloning::remove_from_used_lists;
 pub use control_flow::flow_graph::{FlowGraph, FlowNode};
 pub use diagnostic::{Location, Remark, Severity, demangle, diagnose, remark, remarks_wanted};
 #[cfg(llvm_18)]
 pub use ffi::Bytes;
+pub use ffi::VectorSupport;
 pub use ir::atomic::Synchronization;
 pub use ir::attributes::{AttributeKind, Effects, Memory};
 pub use ir::builder::{Builder, FastMath, Opcode};

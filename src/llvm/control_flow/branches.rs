@@ -1,9 +1,8 @@
 //! Building a function block by block.
 
 use inkwell::llvm_sys::core::*;
-use inkwell::llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 
-use crate::llvm::handle::Instruction;
+use crate::llvm::handle::{DebugLocation, Instruction};
 use crate::llvm::{Block, Builder, Function, ModuleExt, Opcode, Value, c_api, ffi};
 
 impl<'c> Function<'c> {
@@ -62,12 +61,11 @@ impl<'c> Value<'c> {
 impl<'c> Builder<'c> {
     /// Gives the instructions that follow the debug location of `instruction`, or none.
     pub fn locate_at(&self, instruction: Option<Value<'c>>) {
-        assert!(instruction.is_none_or(|it| it.is(LLVMIsAInstruction)));
-        // SAFETY: it is an instruction, and a null location is allowed.
-        unsafe {
-            let location = instruction.map_or(std::ptr::null_mut(), |it| LLVMInstructionGetDebugLoc(it.0));
-            LLVMSetCurrentDebugLocation2(self.raw(), location)
-        }
+        let location = match instruction {
+            Some(instruction) => c_api::LLVMInstructionGetDebugLoc(instruction.expect_instruction()),
+            None => DebugLocation::NONE,
+        };
+        c_api::LLVMSetCurrentDebugLocation2(self.handle(), location);
     }
 
     pub fn ret_void(&self) {

@@ -3,33 +3,18 @@
 //! A copy keeps the operands that were not copied with it, even if they belong to another function. The
 //! caller must replace those before anything else reads the function.
 
-use inkwell::llvm_sys::prelude::*;
 use inkwell::module::Module;
 
+use crate::llvm::ffi::{self, MutableSlice, Slice};
+use crate::llvm::handle::ModuleHandle;
 use crate::llvm::{Block, Builder, Function, Opcode, Symbol, Type, Value};
-
-// cloning.cpp
-unsafe extern "C" {
-    fn ocl_clone_blocks(blocks: *mut Block, count: usize, into: Value);
-    fn ocl_move_body(from: Value, to: Value, old: *const Value, new: *const Value, count: usize);
-    fn ocl_move_subprogram(from: Value, to: Value);
-    fn ocl_copy_function_attributes(from: Value, to: Value);
-    fn ocl_insert_copy<'c>(
-        builder: LLVMBuilderRef,
-        model: Value,
-        ty: Type,
-        operands: *const Value,
-    ) -> Value<'c>;
-    fn ocl_remove_from_used_lists(module: LLVMModuleRef, symbols: *const Value, count: usize);
-}
 
 impl<'c> Function<'c> {
     /// Appends copies of `blocks`, and returns them in the same order. Their phis lose the entries for blocks
     /// that were not copied.
     pub fn append_copies(self, blocks: &[Block<'c>]) -> Vec<Block<'c>> {
         let mut copies = blocks.to_vec();
-        // SAFETY: `Block` is transparent, and the count is the list's.
-        unsafe { ocl_clone_blocks(copies.as_mut_ptr(), copies.len(), self.value()) };
+        ffi::ocl_clone_blocks(MutableSlice::new(&mut copies), self);
         copies
     }
 
@@ -37,21 +22,19 @@ impl<'c> Function<'c> {
     /// `replacements` is replaced with the second, in debug info too.
     pub fn take_body(self, source: Self, replacements: &[(Value<'c>, Value<'c>)]) {
         assert!(self != source && replacements.iter().all(|(old, new)| old.ty() == new.ty()));
-        let (old, new): (Vec<_>, Vec<_>) = replacements.iter().copied().unzip();
-        // SAFETY: the functions differ, and both lists have this length.
-        unsafe { ocl_move_body(source.value(), self.value(), old.as_ptr(), new.as_ptr(), old.len()) }
+        let pairs = Vec::from_iter(replacements.iter().map(|&(old, new)| [old, new]));
+        // SAFETY: both conditions have just been asserted.
+        unsafe { ffi::ocl_move_body(source, self, Slice::new(&pairs)) }
     }
 
     /// Becomes the function that the debug info of `source` describes.
     pub fn take_debug_info(self, source: Self) {
-        // SAFETY: both are functions.
-        unsafe { ocl_move_subprogram(source.value(), self.value()) }
+        ffi::ocl_move_subprogram(source, self);
     }
 
     /// Adds the attributes of `model` itself, but not those of its parameters.
     pub fn copy_attributes_from(self, model: Self) {
-        // SAFETY: both are functions.
-        unsafe { ocl_copy_function_attributes(model.value(), self.value()) }
+        ffi::ocl_copy_function_attributes(model, self);
     }
 }
 
@@ -84,13 +67,11 @@ impl<'c> Builder<'c> {
     fn insert_copy(&self, model: Value<'c>, ty: Type<'c>, operands: &[Value<'c>]) -> Value<'c> {
         assert!(model.opcode().is_some(), "copying a value that is no operation");
         // SAFETY: the model is an instruction or an expression, and the callers give one value for each operand.
-        unsafe { ocl_insert_copy(self.raw(), model, ty, operands.as_ptr()) }
+        unsafe { ffi::ocl_insert_copy(self.handle(), model, ty, Slice::new(operands)) }
     }
 }
 
 /// Takes `symbols` out of `llvm.used` and `llvm.compiler.used`.
-pub fn remove_from_used_lists(module: &Module, symbols: &[Symbol]) {
-    let values: Vec<_> = symbols.iter().map(|symbol| symbol.value()).collect();
-    // SAFETY: the count is the list's.
-    unsafe { ocl_remove_from_used_lists(module.as_mut_ptr(), values.as_ptr(), values.len()) }
+pub fn remove_from_used_lists<'c>(module: &Module<'c>, symbols: &[Symbol<'c>]) {
+    ffi::ocl_remove_from_used_lists(ModuleHandle::of(module), Slice::new(symbols));
 }

@@ -37,6 +37,40 @@ impl<'c> Builder<'c> {
         phis
     }
 
+    /// Runs one of two pieces of code, and returns its value if they have one.
+    ///
+    /// ```text
+    /// head: br condition, then, else
+    /// then: ...; br join
+    /// else: ...; br join
+    /// join: phi [then's, else's]
+    /// ```
+    pub fn if_else(
+        &self,
+        condition: Value<'c>,
+        then: impl FnOnce() -> Option<Value<'c>>,
+        otherwise: impl FnOnce() -> Option<Value<'c>>,
+    ) -> Option<Value<'c>> {
+        let (_, join) = self.split_at_insertion_point();
+        let (then_start, else_start) = (join.new_block_before(c""), join.new_block_before(c""));
+        self.branch_if(condition, then_start, else_start);
+
+        self.move_to_end_of(then_start);
+        let (if_true, then_end) = (then(), self.insert_block());
+        self.branch(join);
+
+        self.move_to_end_of(else_start);
+        let (if_false, else_end) = (otherwise(), self.insert_block());
+        self.branch(join);
+
+        self.move_to_start_of(join);
+        let (if_true, if_false) = if_true.zip(if_false)?;
+        let phi = self.empty_phi(if_true.ty());
+        phi.add_incoming(if_true, then_end);
+        phi.add_incoming(if_false, else_end);
+        Some(phi)
+    }
+
     /// Runs `body` at least once. It maps the loop's values to the next ones, and says whether to
     /// go round again. Returns the last values that it gave.
     ///

@@ -1,20 +1,10 @@
 //! A function's control flow, dominator tree and loops, as plain numbers.
 
 use std::collections::HashMap;
-use std::ptr::null_mut;
 
-use inkwell::llvm_sys::prelude::LLVMBasicBlockRef;
-
-use crate::llvm::{Block, Function, Value};
-
-// analysis.cpp
-unsafe extern "C" {
-    fn ocl_describe_blocks(function: Value, out: *mut BlockFacts) -> usize;
-}
-
-/// The twin of `BlockFacts` in `analysis.cpp`: the block, its immediate dominator, the header of its
-/// innermost loop, and that of the loop around that. All but the first may be null.
-type BlockFacts = [LLVMBasicBlockRef; 4];
+use crate::llvm::ffi::{self, BlockFacts, MutableSlice};
+use crate::llvm::handle::OrNull;
+use crate::llvm::{Block, Function};
 
 /// A snapshot of the reachable blocks. They are numbered in reverse post-order, so the entry is 0, and each
 /// block comes after its dominators. A loop goes by the number of its header.
@@ -38,21 +28,19 @@ pub struct FlowNode {
 impl<'c> FlowGraph<'c> {
     pub fn of(function: Function<'c>) -> Self {
         assert!(!function.is_declaration(), "{} has no body", function.name());
-        let mut facts: Vec<BlockFacts> = vec![[null_mut(); 4]; function.blocks().count()];
-        // SAFETY: the function has a body, and `facts` has room for each of its blocks.
-        let reachable = unsafe { ocl_describe_blocks(function.value(), facts.as_mut_ptr()) };
-        facts.truncate(reachable);
+        let mut facts = vec![BlockFacts::default(); function.blocks().count()];
+        ffi::ocl_describe_blocks(function, MutableSlice::new(&mut facts));
 
-        let blocks: Vec<_> = facts.iter().map(|[block, ..]| Block::wrap(*block)).collect();
+        let blocks: Vec<_> = facts.iter().map_while(|facts| facts.block.get()).collect();
         let numbers: HashMap<_, _> = blocks.iter().copied().zip(0..).collect();
-        let number = |raw: LLVMBasicBlockRef| (!raw.is_null()).then(|| numbers[&Block::wrap(raw)]);
+        let number = |block: OrNull<Block<'c>>| block.get().map(|block| numbers[&block]);
         let mut nodes = Vec::new();
-        for (block, [_, dominator, innermost_loop, outer_loop]) in blocks.iter().zip(facts) {
+        for (block, facts) in blocks.iter().zip(facts) {
             nodes.push(FlowNode {
                 successors: block.successors().map(|next| numbers[&next]).collect(),
-                dominator: number(dominator),
-                innermost_loop: number(innermost_loop),
-                outer_loop: number(outer_loop),
+                dominator: number(facts.dominator),
+                innermost_loop: number(facts.loop_header),
+                outer_loop: number(facts.outer_loop_header),
             });
         }
         let subtrees = dominator_subtrees(&nodes);

@@ -12,7 +12,7 @@
 
 using namespace llvm;
 
-// The twin of `Managers` in `analyses.rs`.
+// The twin of `ffi::Managers`.
 struct Managers {
   ModuleAnalysisManager *Host;
   // Only without a host's manager, and then it may be null too.
@@ -40,12 +40,12 @@ template <typename Work> static void withAnalyses(Managers From, Function &F, Wo
   Run(Functions);
 }
 
-// The twin of `BlockFacts` in `flow_graph.rs`.
+// The twin of `ffi::BlockFacts`.
 struct BlockFacts {
   LLVMBasicBlockRef Block, Dominator, LoopHeader, OuterLoopHeader;
 };
 
-// The twin of `VectorSupport` in `analyses.rs`.
+// The twin of `ffi::VectorSupport`.
 struct VectorSupport {
   unsigned RegisterBits;
   bool HasMaskedAccess, HasGather, HasScatter;
@@ -89,9 +89,11 @@ VectorSupport ocl_vector_support(Managers From, LLVMValueRef Fn, LLVMTypeRef Vec
   return Support;
 }
 
-// Describes the reachable blocks in reverse post-order, and returns their number. `Out` has room for all blocks.
-size_t ocl_describe_blocks(LLVMValueRef Fn, BlockFacts *Out) {
+// Describes the reachable blocks in reverse post-order. It writes nothing unless `Out` has room for all blocks.
+void ocl_describe_blocks(LLVMValueRef Fn, MutableSlice<BlockFacts> Out) {
   Function &F = *unwrap<Function>(Fn);
+  if (F.empty() || Out.Size < F.size())
+    return;
   DominatorTree Dominators(F);
   LoopInfo Loops(Dominators);
   auto header = [](Loop *L) { return wrap(L ? L->getHeader() : nullptr); };
@@ -99,10 +101,9 @@ size_t ocl_describe_blocks(LLVMValueRef Fn, BlockFacts *Out) {
   for (BasicBlock *Block : ReversePostOrderTraversal<Function *>(&F)) {
     DomTreeNode *Parent = Dominators.getNode(Block)->getIDom();
     Loop *Innermost = Loops.getLoopFor(Block);
-    Out[Count++] = {wrap(Block), wrap(Parent ? Parent->getBlock() : nullptr), header(Innermost),
-                    header(Innermost ? Innermost->getParentLoop() : nullptr)};
+    Out.Data[Count++] = {wrap(Block), wrap(Parent ? Parent->getBlock() : nullptr), header(Innermost),
+                         header(Innermost ? Innermost->getParentLoop() : nullptr)};
   }
-  return Count;
 }
 
 bool ocl_is_speculatable(LLVMValueRef I) { return isSafeToSpeculativelyExecute(unwrap<Instruction>(I)); }

@@ -8,18 +8,20 @@
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 #include <llvm/Transforms/Utils/ModuleUtils.h>
 
+#include <array>
+
 using namespace llvm;
 
 extern "C" {
 
 // Appends copies of `Blocks` to `Into`, and replaces each element of `Blocks` with its copy.
-void ocl_clone_blocks(LLVMBasicBlockRef *Blocks, size_t Count, LLVMValueRef Into) {
+void ocl_clone_blocks(MutableSlice<LLVMBasicBlockRef> Blocks, LLVMValueRef Into) {
   ValueToValueMapTy Copies;
   SmallVector<BasicBlock *> New;
-  for (size_t Index = 0; Index < Count; ++Index) {
-    New.push_back(CloneBasicBlock(unwrap(Blocks[Index]), Copies, "", unwrap<Function>(Into)));
-    Copies[unwrap(Blocks[Index])] = New.back();
-    Blocks[Index] = wrap(New.back());
+  for (LLVMBasicBlockRef &Block : Blocks.items()) {
+    New.push_back(CloneBasicBlock(unwrap(Block), Copies, "", unwrap<Function>(Into)));
+    Copies[unwrap(Block)] = New.back();
+    Block = wrap(New.back());
   }
   for (BasicBlock *Block : New)
     for (PHINode &Phi : Block->phis())
@@ -29,14 +31,14 @@ void ocl_clone_blocks(LLVMBasicBlockRef *Blocks, size_t Count, LLVMValueRef Into
   remapInstructionsInBlocks(New, Copies);
 }
 
-// Moves the blocks of `From` to the end of `To`, where each of `Old` is replaced with the same element of `New`.
-void ocl_move_body(LLVMValueRef From, LLVMValueRef To, const LLVMValueRef *Old, const LLVMValueRef *New, size_t Count) {
+// Moves the blocks of `From` to the end of `To`, where the first of each pair is replaced with the second.
+void ocl_move_body(LLVMValueRef From, LLVMValueRef To, Slice<std::array<LLVMValueRef, 2>> Pairs) {
   Function *Source = unwrap<Function>(From), *Target = unwrap<Function>(To);
   SmallVector<BasicBlock *> Moved(make_pointer_range(*Source));
   Target->splice(Target->end(), Source);
   ValueToValueMapTy Replacements;
-  for (size_t Index = 0; Index < Count; ++Index)
-    Replacements[unwrap(Old[Index])] = unwrap(New[Index]);
+  for (const auto &[Old, New] : Pairs.items())
+    Replacements[unwrap(Old)] = unwrap(New);
   remapInstructionsInBlocks(Moved, Replacements);
 }
 
@@ -50,7 +52,7 @@ void ocl_copy_function_attributes(LLVMValueRef From, LLVMValueRef To) {
   unwrap<Function>(To)->addFnAttrs(AttrBuilder(Source->getContext(), Source->getAttributes().getFnAttrs()));
 }
 
-LLVMValueRef ocl_insert_copy(LLVMBuilderRef Builder, LLVMValueRef Model, LLVMTypeRef Type, const LLVMValueRef *Operands) {
+LLVMValueRef ocl_insert_copy(LLVMBuilderRef Builder, LLVMValueRef Model, LLVMTypeRef Type, Slice<LLVMValueRef> Operands) {
   auto *Expression = dyn_cast<ConstantExpr>(unwrap(Model));
   Instruction *Copy = Expression ? Expression->getAsInstruction() : unwrap<Instruction>(Model)->clone();
   if (Copy->getType() != unwrap(Type)) {
@@ -59,7 +61,7 @@ LLVMValueRef ocl_insert_copy(LLVMBuilderRef Builder, LLVMValueRef Model, LLVMTyp
     Copy->dropUnknownNonDebugMetadata({LLVMContext::MD_fpmath});
   }
   for (Use &Operand : Copy->operands())
-    Operand.set(unwrap(Operands[Operand.getOperandNo()]));
+    Operand.set(unwrap(Operands.items()[Operand.getOperandNo()]));
   return wrap(unwrap(Builder)->Insert(Copy));
 }
 
@@ -74,8 +76,8 @@ bool ocl_lower_atomic(LLVMValueRef I) {
   return Exchange && lowerAtomicCmpXchgInst(Exchange);
 }
 
-void ocl_remove_from_used_lists(LLVMModuleRef M, const LLVMValueRef *Symbols, size_t Count) {
-  SmallPtrSet<LLVMValueRef, 16> Removed(Symbols, Symbols + Count);
+void ocl_remove_from_used_lists(LLVMModuleRef M, Slice<LLVMValueRef> Symbols) {
+  SmallPtrSet<LLVMValueRef, 16> Removed(Symbols.items().begin(), Symbols.items().end());
   removeFromUsedLists(*unwrap(M), [&](Constant *Symbol) { return Removed.contains(wrap(Symbol)); });
 }
 }

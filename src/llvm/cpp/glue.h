@@ -14,6 +14,13 @@ template <typename T> struct Slice {
   llvm::ArrayRef<T> items() const { return {Data, Size}; }
 };
 
+// The twin of `ffi::MutableSlice`.
+template <typename T> struct MutableSlice {
+  T *Data;
+  size_t Size;
+  llvm::MutableArrayRef<T> items() const { return {Data, Size}; }
+};
+
 // The twin of `ffi::Bytes`.
 struct Bytes {
   const char *Data;

@@ -7,7 +7,7 @@
 
 using namespace llvm;
 
-// The twin of `source_types::Facts`.
+// The twin of `ffi::TypeFacts`.
 struct TypeFacts {
   Bytes Name;
   uint64_t SizeInBits, OffsetInBits, Count;
@@ -21,7 +21,7 @@ extern "C" {
 LLVMMetadataRef ocl_debug_parameter_type(LLVMValueRef F, unsigned Index) {
   Function *Described = unwrap<Function>(F);
   DISubprogram *Subprogram = Described->getSubprogram();
-  if (!Subprogram || !Subprogram->getType())
+  if (!Subprogram || !Subprogram->getType() || Index >= Described->arg_size())
     return nullptr;
   auto Types = Subprogram->getType()->getTypeArray();
   return Types.size() == Described->arg_size() + 1 ? wrap(Types[Index + 1]) : nullptr;
@@ -59,7 +59,9 @@ TypeFacts ocl_debug_type_facts(LLVMMetadataRef Node) {
   return Facts;
 }
 
-LLVMMetadataRef ocl_debug_type_element(LLVMMetadataRef Composite, unsigned Index) {
-  return wrap(unwrap<DICompositeType>(Composite)->getElements()[Index]);
+// Null if there is no such element.
+LLVMMetadataRef ocl_debug_type_element(LLVMMetadataRef Node, unsigned Index) {
+  auto *Composite = dyn_cast<DICompositeType>(unwrap(Node));
+  return Composite && Index < Composite->getElements().size() ? wrap(Composite->getElements()[Index]) : nullptr;
 }
 }

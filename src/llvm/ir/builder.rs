@@ -7,7 +7,6 @@ use inkwell::attributes::AttributeLoc;
 use inkwell::context::ContextRef;
 pub use inkwell::llvm_sys::LLVMOpcode as Opcode;
 use inkwell::llvm_sys::core::*;
-use inkwell::llvm_sys::debuginfo::LLVMInstructionGetDebugLoc;
 use inkwell::llvm_sys::prelude::*;
 use inkwell::{FloatPredicate, IntPredicate};
 
@@ -64,13 +63,10 @@ impl<'c> Builder<'c> {
 
     /// Inserts before `instruction`, with its debug location.
     pub fn before(instruction: Value<'c>) -> Self {
-        assert!(instruction.is(LLVMIsAInstruction), "inserting before a value that is no instruction");
+        let next = instruction.as_instruction().expect("inserting before a value that is no instruction");
         let builder = Self::new(instruction.ty().context());
-        // SAFETY: this is an instruction, and its location is a `DILocation` or null.
-        unsafe {
-            LLVMPositionBuilderBefore(builder.raw(), instruction.0);
-            LLVMSetCurrentDebugLocation2(builder.raw(), LLVMInstructionGetDebugLoc(instruction.0));
-        }
+        c_api::LLVMPositionBuilderBefore(builder.handle(), next);
+        builder.locate_at(Some(instruction));
         builder
     }
 

@@ -2,7 +2,6 @@
 
 use inkwell::llvm_sys::core::*;
 
-use crate::llvm::ir::builder::UNNAMED;
 use crate::llvm::{Builder, ModuleExt, Node, Opcode, Type, Value};
 
 /// What decides the result of an instruction that has no effects and no flags.
@@ -85,44 +84,6 @@ impl<'c> Builder<'c> {
             LLVMSetCurrentDebugLocation2(self.raw(), location);
             LLVMInstructionEraseFromParent(marker);
             result
-        }
-    }
-
-    /// Runs one of two pieces of code, and returns its value if they have one.
-    ///
-    /// ```text
-    /// head: br condition, then, else
-    /// then: ...; br join
-    /// else: ...; br join
-    /// join: phi [then's, else's]
-    /// ```
-    pub fn if_else(
-        &self,
-        condition: Value<'c>,
-        then: impl FnOnce() -> Option<Value<'c>>,
-        otherwise: impl FnOnce() -> Option<Value<'c>>,
-    ) -> Option<Value<'c>> {
-        // SAFETY: the builder always stands in a block, and `if_then` ends `head` with a conditional branch.
-        unsafe {
-            let (head, location) = (LLVMGetInsertBlock(self.raw()), LLVMGetCurrentDebugLocation2(self.raw()));
-            let (mut if_true, mut then_end) = (None, head);
-            self.if_then(condition, &[], || {
-                (if_true, then_end) = (then(), LLVMGetInsertBlock(self.raw()));
-                Vec::new()
-            });
-            let join = LLVMGetInsertBlock(self.raw());
-            let else_start = LLVMInsertBasicBlockInContext(self.context().raw(), join, UNNAMED);
-            LLVMSetSuccessor(LLVMGetBasicBlockTerminator(head), 1, else_start);
-            LLVMPositionBuilderAtEnd(self.raw(), else_start);
-            let (if_false, else_end) = (otherwise(), LLVMGetInsertBlock(self.raw()));
-            LLVMBuildBr(self.raw(), join);
-
-            LLVMPositionBuilder(self.raw(), join, LLVMGetFirstInstruction(join));
-            LLVMSetCurrentDebugLocation2(self.raw(), location);
-            let (if_true, if_false) = if_true.zip(if_false)?;
-            let phi = LLVMBuildPhi(self.raw(), if_true.ty().0, UNNAMED);
-            LLVMAddIncoming(phi, [if_true.0, if_false.0].as_mut_ptr(), [then_end, else_end].as_mut_ptr(), 2);
-            Some(Value::wrap(phi))
         }
     }
 }

@@ -3,17 +3,15 @@
 use inkwell::llvm_sys::core::*;
 
 use crate::llvm::Opcode::*;
-use crate::llvm::{AttributeKind, Function, Node, Type, Value};
-
-// analysis.cpp and cloning.cpp
-unsafe extern "C" {
-    fn ocl_is_speculatable(instruction: Value) -> bool;
-    fn ocl_underlying_object<'c>(pointer: Value<'c>) -> Value<'c>;
-    fn ocl_drop_poison_flags(instruction: Value);
-    fn ocl_lower_atomic(instruction: Value) -> bool;
-}
+use crate::llvm::handle::{Instruction, MdNode};
+use crate::llvm::{AttributeKind, Function, Node, Type, Value, c_api, ffi};
 
 impl<'c> Value<'c> {
+    #[track_caller]
+    pub(in crate::llvm) fn expect_instruction(self) -> Instruction<'c> {
+        self.as_instruction().expect("the value is an instruction")
+    }
+
     /// Whether this is an operation that computes each lane of its result from the same lane of its operands.
     pub fn is_lanewise(self) -> bool {
         match self.opcode() {
@@ -26,27 +24,23 @@ impl<'c> Value<'c> {
 
     /// Whether this is an instruction that has no effect and cannot trap, wherever it runs.
     pub fn is_speculatable(self) -> bool {
-        // SAFETY: it is an instruction.
-        self.is(LLVMIsAInstruction) && unsafe { ocl_is_speculatable(self) }
+        self.as_instruction().is_some_and(|instruction| ffi::ocl_is_speculatable(instruction))
     }
 
     /// The pointer from which this one is an offset.
     pub fn underlying_object(self) -> Self {
-        // SAFETY: LLVM takes any value.
-        unsafe { ocl_underlying_object(self) }
+        ffi::ocl_underlying_object(self)
     }
 
     /// Removes `nsw`, `inbounds` and their kin from an instruction.
     pub fn drop_poison_flags(self) {
-        assert!(self.is(LLVMIsAInstruction));
-        // SAFETY: it is an instruction.
-        unsafe { ocl_drop_poison_flags(self) }
+        ffi::ocl_drop_poison_flags(self.expect_instruction());
     }
 
     /// Replaces an `atomicrmw` or a `cmpxchg` with a plain load and store, and erases it.
     pub fn lower_atomic(self) {
-        // SAFETY: the function tests the kind itself.
-        assert!(unsafe { ocl_lower_atomic(self) }, "lowering a value that is no atomic operation");
+        let was_atomic = ffi::ocl_lower_atomic(self);
+        assert!(was_atomic, "lowering a value that is no atomic operation");
     }
 
     /// Whether this is an `atomicrmw` or a `cmpxchg`.
@@ -109,9 +103,8 @@ impl<'c> Value<'c> {
 
     /// The metadata attached to an instruction as `!kind`.
     pub fn metadata(self, kind: &str) -> Option<Node<'c>> {
-        assert!(self.is(LLVMIsAInstruction));
-        // SAFETY: it is an instruction.
-        Value::optional(unsafe { LLVMGetMetadata(self.0, self.ty().context().get_kind_id(kind)) }).map(Node)
+        let kind = self.ty().context().get_kind_id(kind);
+        c_api::LLVMGetMetadata(self.expect_instruction(), kind).get().map(Node)
     }
 
     /// Gives an instruction `!kind !{}`.
@@ -126,10 +119,10 @@ impl<'c> Value<'c> {
         }
     }
 
+    /// `node` is one with operands, as each attachment is.
     fn set_metadata(self, kind: &str, node: Node<'c>) {
-        assert!(self.is(LLVMIsAInstruction));
-        // SAFETY: it is an instruction, and both callers pass a node with operands.
-        unsafe { LLVMSetMetadata(self.0, self.ty().context().get_kind_id(kind), node.0.0) }
+        let kind = self.ty().context().get_kind_id(kind);
+        c_api::LLVMSetMetadata(self.expect_instruction(), kind, MdNode(node.0));
     }
 }
 

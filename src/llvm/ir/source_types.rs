@@ -1,45 +1,22 @@
 //! What IR remembers of the source's types: debug info, and the layout of structs.
 
 use std::ffi::CStr;
-use std::marker::PhantomData;
 
 use inkwell::llvm_sys::LLVMTypeKind::LLVMStructTypeKind;
 use inkwell::llvm_sys::core::*;
 use inkwell::llvm_sys::debuginfo::{
-    LLVMDIFlagBitField, LLVMDIFlagFwdDecl, LLVMDIFlagStaticMember, LLVMDIFlagVector, LLVMDIFlags,
+    LLVMDIFlagBitField, LLVMDIFlagFwdDecl, LLVMDIFlagStaticMember, LLVMDIFlagVector,
 };
-use inkwell::llvm_sys::prelude::*;
 use inkwell::llvm_sys::target::{LLVMGetModuleDataLayout, LLVMOffsetOfElement};
 use inkwell::module::Module;
 
-use crate::llvm::ffi::Bytes;
+use crate::llvm::ffi::{self, TypeFacts};
+use crate::llvm::handle::DiNode;
 use crate::llvm::{Function, Type};
-
-/// The twin of `TypeFacts` in `source_types.cpp`. What a kind of node lacks is zero.
-#[repr(C)]
-struct Facts<'c> {
-    name: Bytes<'c>,
-    size_in_bits: u64,
-    offset_in_bits: u64,
-    count: u64,
-    alignment_in_bits: u32,
-    tag: u32,
-    encoding: u32,
-    flags: LLVMDIFlags,
-    elements: u32,
-    base: LLVMMetadataRef,
-}
-
-unsafe extern "C" {
-    fn ocl_debug_parameter_type(function: LLVMValueRef, index: u32) -> LLVMMetadataRef;
-    fn ocl_debug_parameter_name<'c>(function: LLVMValueRef, index: u32) -> Bytes<'c>;
-    fn ocl_debug_type_facts<'c>(node: LLVMMetadataRef) -> Facts<'c>;
-    fn ocl_debug_type_element(composite: LLVMMetadataRef, index: u32) -> LLVMMetadataRef;
-}
 
 /// A type in debug info, or one of its elements. Sizes are in bytes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub struct DebugType<'c>(LLVMMetadataRef, PhantomData<&'c ()>);
+pub struct DebugType<'c>(DiNode<'c>);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DebugKind {
@@ -63,18 +40,13 @@ pub enum DebugKind {
 }
 
 impl<'c> DebugType<'c> {
-    fn optional(node: LLVMMetadataRef) -> Option<Self> {
-        (!node.is_null()).then_some(Self(node, PhantomData))
-    }
-
-    fn facts(self) -> Facts<'c> {
-        // SAFETY: a `DebugType` is a live `DINode`, whose name lives as long as its context.
-        unsafe { ocl_debug_type_facts(self.0) }
+    fn facts(self) -> TypeFacts<'c> {
+        ffi::ocl_debug_type_facts(self.0)
     }
 
     /// The numbers are those of DWARF's `DW_TAG_` and `DW_ATE_` constants.
     pub fn kind(self) -> DebugKind {
-        let Facts { tag, encoding, flags, .. } = self.facts();
+        let TypeFacts { tag, encoding, flags, .. } = self.facts();
         if flags & (LLVMDIFlagFwdDecl | LLVMDIFlagStaticMember | LLVMDIFlagBitField) != 0 {
             return DebugKind::Other;
         }
@@ -114,13 +86,12 @@ impl<'c> DebugType<'c> {
 
     /// The type that this one names, qualifies, points to or holds.
     pub fn base(self) -> Option<Self> {
-        Self::optional(self.facts().base)
+        self.facts().base.get().map(Self)
     }
 
     /// The members of a struct or union, or the dimensions of an array or vector.
     pub fn elements(self) -> Vec<Self> {
-        // SAFETY: only a composite type has elements, and the index stays below their number.
-        let element = |index| Self::optional(unsafe { ocl_debug_type_element(self.0, index) });
+        let element = |index| ffi::ocl_debug_type_element(self.0, index).get().map(Self);
         (0..self.facts().elements).filter_map(element).collect()
     }
 
@@ -132,15 +103,12 @@ impl<'c> DebugType<'c> {
 
 impl<'c> Function<'c> {
     pub fn debug_parameter_type(self, index: u32) -> Option<DebugType<'c>> {
-        assert!(index < self.inkwell().count_params(), "no parameter {index}");
-        // SAFETY: the index is in range.
-        DebugType::optional(unsafe { ocl_debug_parameter_type(self.value().0, index) })
+        ffi::ocl_debug_parameter_type(self, index).get().map(DebugType)
     }
 
     /// Empty if it is unknown, as in unoptimised code.
     pub fn debug_parameter_name(self, index: u32) -> String {
-        // SAFETY: the name lives as long as the context.
-        let name = unsafe { ocl_debug_parameter_name(self.value().0, index) };
+        let name = ffi::ocl_debug_parameter_name(self, index);
         String::from_utf8_lossy(name.as_slice()).into_owned()
     }
 }

@@ -124,7 +124,7 @@ mod tests {
 
     #[test]
     fn measures_a_chain_of_metadata_in_any_order() {
-        let mut random = fastrand::Rng::with_seed(9);
+        let mut random = crate::test_seed::random(9);
         for _ in 0..500 {
             let length = random.usize(1..30);
             let mut line = |node: usize| {
@@ -139,7 +139,7 @@ mod tests {
 
     #[test]
     fn measures_random_types() {
-        let mut random = fastrand::Rng::with_seed(8);
+        let mut random = crate::test_seed::random(8);
         for _ in 0..500 {
             let (mut text, mut types) =
                 (String::new(), vec![("i8".to_owned(), Extent { depth: 0, parts: 0 })]);

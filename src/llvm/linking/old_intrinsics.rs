@@ -82,7 +82,7 @@ mod tests {
 
     #[test]
     fn counts_random_operands() {
-        let mut random = fastrand::Rng::with_seed(10);
+        let mut random = crate::test_seed::random(10);
         let operands = ["ptr", "<2 x i64> <i64 1, i64 2>", "{ i8, [2 x i8] } %x", "ptr addrspace(1) null"];
         for _ in 0..500 {
             let chosen: Vec<_> = (0..random.usize(..5)).map(|_| random.choice(operands).unwrap()).collect();
