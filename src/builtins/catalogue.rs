@@ -29,9 +29,10 @@ const FAMILIES: &[&[Builtin]] = &[
 /// The builtins that become plain IR on any target.
 pub static PORTABLE: Lazy<Table> = Lazy::new(|| Table::new(FAMILIES.iter().chain(math::FAMILIES).copied()));
 
-/// Each lane of their result depends only on the same lane of their arguments.
+/// The math functions. Each lane of their result depends only on the same lane of their arguments.
 pub static MATH: Lazy<Table> = Lazy::new(|| Table::new(math::FAMILIES.iter().copied()));
 
+/// The `__nv_` functions of CUDA's libdevice that are lowered.
 static LIBDEVICE: Lazy<Table> = Lazy::new(|| Table::new([math::nvptx::LIBDEVICE]));
 
 /// What a runtime supplies to a CPU's kernel for one work-item.
@@ -40,7 +41,7 @@ static RUNTIME: Lazy<Table> = Lazy::new(|| {
     Table::new(device.into_iter().chain([images::BUILTINS, runtime::SYNCHRONIZING, runtime::UNSYNCHRONIZED]))
 });
 
-/// Whole families count, although a few members, such as the atomics of OpenCL C 1.x, order nothing.
+/// The builtins that may order memory. Whole families count, although a few members, such as the atomics of OpenCL C 1.x, order nothing.
 static SYNCHRONIZING: Lazy<Table> = Lazy::new(|| {
     let memory = [atomics::BUILTINS, copies::BUILTINS];
     Table::new(memory.into_iter().chain([
@@ -66,9 +67,18 @@ pub fn may_synchronize(name: &str) -> bool {
 /// Whether `symbol` is the `double`, `float` or `_Float64` form of a builtin that C's math library has too.
 pub fn is_libm(symbol: &str) -> bool {
     // The suffix comes before the `_r` of a reentrant function.
-    let (stem, reentrant) = symbol.strip_suffix("_r").map_or((symbol, ""), |stem| (stem, "_r"));
-    let mut stems = ["", "f", "f64"].into_iter().filter_map(|suffix| stem.strip_suffix(suffix));
-    stems.any(|stem| PORTABLE.is_in_libm(&format!("{stem}{reentrant}")))
+    let (typed_name, reentrant) = match symbol.strip_suffix("_r") {
+        Some(typed_name) => (typed_name, "_r"),
+        None => (symbol, ""),
+    };
+    for type_suffix in ["", "f", "f64"] {
+        if let Some(name) = typed_name.strip_suffix(type_suffix)
+            && PORTABLE.is_in_libm(&format!("{name}{reentrant}"))
+        {
+            return true;
+        }
+    }
+    false
 }
 
 /// What portable mode does with the calls to `declaration`.
@@ -121,7 +131,7 @@ mod tests {
 
     #[test]
     fn a_name_with_anything_added_is_no_builtin() {
-        let mut random = fastrand::Rng::with_seed(1);
+        let mut random = crate::test_seed::random(1);
         for _ in 0..5000 {
             let mut signature = Signature::demangle(random.choice(BUILTINS).unwrap()).unwrap();
             assert!(PORTABLE.find(&signature).is_some(), "{signature}");

@@ -119,7 +119,7 @@ fn narrow_to_odd(double: Expr, rounding: Rounding) -> Expr {
         // it. So the magnitude is clamped to bounds that are outside the range of `half`, but inside that of
         // `float`.
         let clamped = odd.abs().at_least(2f64.powi(-30)).at_most(2f64.powi(30));
-        odd = odd.is_ordinary().select(clamped.copysign(odd), odd);
+        odd = odd.is_finite_non_zero().select(clamped.copysign(odd), odd);
     }
     odd.convert(Float)
 }

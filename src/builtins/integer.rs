@@ -18,7 +18,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("hadd", integers::<2>, |x| hadd(x[0], x[1])),
     Builtin::new("rhadd", integers::<2>, |x| rhadd(x[0], x[1])),
     Builtin::new("clz", integers::<1>, clz),
-    Builtin::new("ctz", integers::<1>, |x| x[0].total_intrinsic("llvm.cttz")),
+    Builtin::new("ctz", integers::<1>, |x| x[0].intrinsic_without_poison("llvm.cttz")),
     Builtin::new("popcount", integers::<1>, popcount),
     Builtin::new("rotate", integers::<2>, |x| x[0].intrinsic("llvm.fshl", &[x[0], x[1]]))
         .unless(spir::rotates),
@@ -121,7 +121,7 @@ fn clz(site: Site) -> Expr {
 }
 
 fn ctlz(n: Expr) -> Expr {
-    n.total_intrinsic("llvm.ctlz")
+    n.intrinsic_without_poison("llvm.ctlz")
 }
 
 /// Counts each lane at the top of a `uint`. The optimiser does not put that form back into a vector.

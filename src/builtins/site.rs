@@ -37,9 +37,13 @@ impl<'a> Platform<'a> {
         }
     }
 
+    /// Whether the `math` option comes to `libm` here.
     pub fn uses_libm(self) -> bool {
-        let is_bare_cpu = self.target.family == Family::Cpu && !self.leaves_to_library;
-        self.math == MathMode::Libm || self.math == MathMode::Auto && is_bare_cpu
+        match self.math {
+            MathMode::Auto => self.target.family == Family::Cpu && !self.leaves_to_library,
+            MathMode::Libm => true,
+            MathMode::Keep => false,
+        }
     }
 
     /// Whether the module becomes SPIR-V: in LLVM's back end, or later from SPIR.
@@ -61,6 +65,7 @@ impl<'a> Platform<'a> {
     }
 }
 
+/// An argument as the source passed it, whatever the ABI made of it.
 #[derive(Clone, Copy)]
 pub enum Argument<'a> {
     /// A number, or an enumeration as an `int`.
@@ -85,13 +90,14 @@ impl<'a> Argument<'a> {
 /// A call that is being lowered. `site[n]` is its argument `n`, which must be a number.
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
-    /// It stands before the call, and sets no fast-math flags.
+    /// It inserts before the call, and sets no fast-math flags.
     pub builder: &'a Builder<'a>,
     pub call: Call<'a>,
     pub platform: Platform<'a>,
     pub signature: &'a Signature,
     pub result: &'a SourceType,
     pub arguments: &'a [Argument<'a>],
+    /// How often the overload is called, which decides whether its code is shared.
     pub usage: Usage,
     /// Whether the program passes scalars. A vector variant's `arguments` are wider all the same.
     pub is_scalar: bool,

@@ -16,8 +16,9 @@ use crate::signature::{Signature, SourceType};
 /// Why the calls to an overload must stay, if they must. It completes "left sin(float): ...".
 pub type ReasonToLeave = fn(&Signature, Platform) -> Option<&'static str>;
 
-/// A row. Its names are separated by spaces, and one that ends in `*` is a prefix.
+/// A row of a table.
 pub struct Builtin {
+    /// Separated by spaces. One that ends in `*` is a prefix.
     names: &'static str,
     overloads: Overloads,
     reason_to_leave: ReasonToLeave,
@@ -25,6 +26,7 @@ pub struct Builtin {
     is_in_libm: bool,
 }
 
+/// A function that emits a builtin's code, by the kind of result that it gives.
 #[derive(Clone, Copy)]
 enum Lowering {
     Number(fn(Site) -> Expr),
@@ -33,13 +35,13 @@ enum Lowering {
 }
 
 impl Builtin {
-    const fn row(names: &'static str, overloads: Overloads, lowering: Lowering) -> Self {
+    const fn with_lowering(names: &'static str, overloads: Overloads, lowering: Lowering) -> Self {
         Self { names, overloads, reason_to_leave: |_, _| None, lowering, is_in_libm: false }
     }
 
     /// A builtin that returns a number.
     pub const fn new(names: &'static str, overloads: Overloads, lower: fn(Site) -> Expr) -> Self {
-        Self::row(names, overloads, Lowering::Number(lower))
+        Self::with_lowering(names, overloads, Lowering::Number(lower))
     }
 
     /// The same, where the first name is also that of a function of C's math library.
@@ -49,17 +51,22 @@ impl Builtin {
 
     /// A builtin that returns nothing.
     pub const fn effect(names: &'static str, overloads: Overloads, lower: fn(Site)) -> Self {
-        Self::row(names, overloads, Lowering::Effect(lower))
+        Self::with_lowering(names, overloads, Lowering::Effect(lower))
     }
 
     /// A builtin that returns a pointer or a handle.
     pub const fn opaque(names: &'static str, overloads: Overloads, lower: fn(Site) -> Value) -> Self {
-        Self::row(names, overloads, Lowering::Opaque(lower))
+        Self::with_lowering(names, overloads, Lowering::Opaque(lower))
     }
 
     /// Names that OpenCL C reserves. The row accepts no overload, so it is never lowered.
     pub const fn declared(names: &'static str) -> Self {
         Self::effect(names, |_| None, |_| {})
+    }
+
+    /// The name that the C library has too, if any.
+    fn libm_name(&self) -> Option<&'static str> {
+        if self.is_in_libm { self.names.split_ascii_whitespace().next() } else { None }
     }
 
     /// Leaves the calls for which `reason_to_leave` gives a reason.
@@ -120,13 +127,17 @@ impl Table {
     }
 
     pub fn is_in_libm(&self, name: &str) -> bool {
-        self.rows_for(name)
-            .any(|row| row.is_in_libm && row.names.split_ascii_whitespace().next() == Some(name))
+        self.rows_for(name).any(|row| row.libm_name() == Some(name))
     }
 
     /// The row that has this overload, and the overload's result type.
     pub fn find(&self, signature: &Signature) -> Option<(&'static Builtin, SourceType)> {
-        self.rows_for(&signature.name).find_map(|builtin| Some((builtin, (builtin.overloads)(signature)?)))
+        for builtin in self.rows_for(&signature.name) {
+            if let Some(result) = (builtin.overloads)(signature) {
+                return Some((builtin, result));
+            }
+        }
+        None
     }
 
     pub fn action_for(&self, signature: Signature, platform: Platform) -> Action<Rule> {
@@ -151,6 +162,7 @@ pub fn lower_calls(
     platform: Platform,
     recognise: impl Fn(Function, Platform) -> Action<Rule>,
 ) -> Result<bool> {
+    // The survey analyses every function's loops, which a module without builtins is spared.
     let mut declarations = run.module.functions().filter(|function| function.is_declaration());
     let has_work = declarations.any(|declaration| recognise(declaration, platform).replaces());
     let usages = if has_work { usage::survey(run.module) } else { HashMap::new() };
@@ -165,6 +177,7 @@ pub fn lower_calls(
 }
 
 impl Rule {
+    /// Recovers the source's arguments from `call`, emits the lowering, and returns its result as the ABI does.
     pub fn lower<'c>(
         &self,
         builder: &Builder<'c>,
@@ -175,23 +188,15 @@ impl Rule {
         let Self { signature, result, .. } = self;
         let source = SourceCall::new(call, signature, result, platform.target)
             .ok_or_else(|| format!("the signature {} does not fit that name", call.called_type()))?;
-        let has_floats = signature
-            .parameters
-            .iter()
-            .chain([result])
-            .any(|ty| ty.as_numeric().is_some_and(|ty| ty.scalar.is_float()));
-        if has_floats
-            && platform.is_x86()
-            && builder.has_feature(Feature::X87)
-            && !builder.has_feature(Feature::Sse2)
-        {
+        if platform.is_x86() && self.has_floats() && computes_on_x87(builder) {
             return Err("the x87 unit does not round as OpenCL demands; compile with -msse2".to_owned());
         }
         builder.forbid_reordering();
-        let values = source.arguments(builder).into_iter().zip(&signature.parameters);
-        let arguments: Vec<_> = values.map(|(value, ty)| Argument::new(builder, value, ty)).collect();
-        let is_scalar =
-            signature.parameters.iter().filter_map(SourceType::as_numeric).all(|ty| !ty.is_vector());
+        let mut arguments = Vec::new();
+        for (value, ty) in source.arguments(builder).into_iter().zip(&signature.parameters) {
+            arguments.push(Argument::new(builder, value, ty));
+        }
+        let is_scalar = self.takes_only_scalars();
         let site =
             Site { builder, call, platform, signature, result, arguments: &arguments, usage, is_scalar };
         let value = match self.lowering {
@@ -204,4 +209,17 @@ impl Rule {
         };
         Ok(source.deliver(builder, value.map(|value| builder.adopt(value))))
     }
+
+    fn has_floats(&self) -> bool {
+        let types = self.signature.parameters.iter().chain([&self.result]);
+        types.filter_map(SourceType::as_numeric).any(|ty| ty.scalar.is_float())
+    }
+
+    fn takes_only_scalars(&self) -> bool {
+        self.signature.parameters.iter().filter_map(SourceType::as_numeric).all(|ty| !ty.is_vector())
+    }
+}
+
+fn computes_on_x87(builder: &Builder) -> bool {
+    builder.has_feature(Feature::X87) && !builder.has_feature(Feature::Sse2)
 }

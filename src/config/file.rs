@@ -17,6 +17,7 @@ const BUILT_IN: &str = include_str!("../../passes.toml");
 const MAX_BYTES: u64 = 1 << 20;
 
 pub struct Config {
+    /// The passes of each stage of a default pipeline.
     pub start: Vec<Invocation>,
     pub middle: Vec<Invocation>,
     pub end: Vec<Invocation>,
@@ -79,33 +80,34 @@ impl Config {
             span: error.span().unwrap_or(0..0),
             cause: error.message().to_owned(),
         })?;
-        for (name, table) in document.get_ref() {
+        for (name, value) in document.get_ref() {
             let pass = self.registry.find(name.get_ref());
             let is_known = pass.is_some() || name.get_ref() == "pipeline";
-            let (Some(table), true) = (table.get_ref().as_table(), is_known) else {
+            let Some(table) = value.get_ref().as_table().filter(|_| is_known) else {
                 let cause = format!("'{name}' is neither [pipeline] nor the table of a pass");
                 return Err(Mistake { span: name.span(), cause });
             };
             for (key, value) in table {
-                let applied = words(value).and_then(|words| match pass {
-                    Some(pass) => self.set_option(pass, key.get_ref(), &words, folder),
-                    None => self.set_pipeline_key(key.get_ref(), &words, folder),
-                });
-                applied.map_err(|cause| Mistake { span: key.span(), cause: format!("[{name}] {cause}") })?;
+                if let Err(cause) = self.apply_key(pass, key.get_ref(), value, folder) {
+                    return Err(Mistake { span: key.span(), cause: format!("[{name}] {cause}") });
+                }
             }
         }
         Ok(())
     }
 
-    fn set_option(
+    /// Applies one key of the table of `pass`, or of `[pipeline]` if there is no pass.
+    fn apply_key(
         &mut self,
-        pass: &PassInfo,
+        pass: Option<&PassInfo>,
         key: &str,
-        words: &[&str],
+        value: &Spanned<DeValue>,
         folder: &Path,
     ) -> Result<(), String> {
+        let words = words(value)?;
+        let Some(pass) = pass else { return self.set_pipeline_key(key, &words, folder) };
         let (key, kind) = options::find_option(pass, key)?;
-        self.set(pass, key, options::setting(key, kind, words, folder)?);
+        self.set(pass, key, options::setting(key, kind, &words, folder)?);
         Ok(())
     }
 
@@ -133,14 +135,20 @@ fn read(path: &Path) -> io::Result<String> {
 
 /// A value, or each value of an array, as a pipeline string would spell it.
 fn words<'v>(value: &'v Spanned<DeValue>) -> Result<Vec<&'v str>, String> {
-    let word = |value: &'v Spanned<DeValue>| match value.get_ref() {
+    match value.get_ref().as_array() {
+        Some(values) => values.iter().map(word).collect(),
+        None => Ok(vec![word(value)?]),
+    }
+}
+
+fn word<'v>(value: &'v Spanned<DeValue>) -> Result<&'v str, String> {
+    match value.get_ref() {
         DeValue::String(text) => Ok(text.as_ref()),
         DeValue::Integer(number) if number.radix() == 10 => Ok(number.as_str()),
         DeValue::Boolean(flag) => Ok(if *flag { "true" } else { "false" }),
-        other => Err(format!(
-            "expected a string, a decimal number, true or false, but found this {}",
-            other.type_str()
-        )),
-    };
-    value.get_ref().as_array().map_or(std::slice::from_ref(value), |values| values).iter().map(word).collect()
+        other => {
+            let found = other.type_str();
+            Err(format!("expected a string, a decimal number, true or false, but found this {found}"))
+        }
+    }
 }

@@ -38,7 +38,7 @@ mod tests {
 
     #[test]
     fn a_damaged_file_is_applied_or_refused_at_one_of_its_lines() {
-        let mut random = fastrand::Rng::with_seed(5);
+        let mut random = crate::test_seed::random(5);
         let manual: Vec<_> =
             include_str!("../../passes.toml").lines().filter(|line| !line.starts_with('#')).collect();
         for _ in 0..2000 {

@@ -12,7 +12,10 @@ use crate::pipeline::{Pipeline, REGISTRY, Stage, Step};
 
 const PASSES: &[PassInfo] = REGISTRY.0;
 
-const _: () = assert!(PASSES.len() < 16, "adapter.cpp needs a class for each pass, and one for refusals");
+/// How many pass classes `adapter.cpp` instantiates.
+const CLASSES: usize = 16;
+const _: () =
+    assert!(PASSES.len() < CLASSES, "adapter.cpp needs a class for each pass, and one for refusals");
 
 #[allow(improper_ctypes, reason = "C++ only hands these boxes back")]
 unsafe extern "C" {
@@ -31,14 +34,22 @@ pub unsafe fn register(pass_builder: *mut c_void, pipeline: Pipeline) {
 /// `manager` is an `llvm::ModulePassManager`.
 unsafe fn add_steps(manager: *mut c_void, steps: Vec<Step>) {
     for step in steps {
-        let index = match &step {
-            Step::Pass { info, .. } => PASSES.iter().position(|pass| pass.name == info.name),
-            Step::Refusal(_) => None,
-        };
-        // SAFETY: the caller vouches for the manager, which takes over the box. The index is below 16.
-        unsafe { ocl_add_step(manager, index.unwrap_or(PASSES.len()), Box::new(step)) }
+        let index = class_index(&step);
+        // SAFETY: the caller vouches for the manager, which takes over the box. The index is below `CLASSES`.
+        unsafe { ocl_add_step(manager, index, Box::new(step)) }
     }
 }
+
+/// The class that names `step` in LLVM's output. Refusals have the one after those of the passes.
+fn class_index(step: &Step) -> usize {
+    let position = match step {
+        Step::Pass { info, .. } => PASSES.iter().position(|pass| pass.name == info.name),
+        Step::Refusal(_) => None,
+    };
+    position.unwrap_or(PASSES.len())
+}
+
+// `adapter.cpp` calls the functions below.
 
 #[unsafe(no_mangle)]
 extern "C" fn ocl_pass_name(index: usize) -> Bytes<'static> {

@@ -18,21 +18,24 @@ pub unsafe fn register(pass_builder: *mut c_void, pipeline: Pipeline) {
     // SAFETY: the caller vouches for the builder.
     let mut builder = unsafe { PassBuilder::from_raw(pass_builder) };
     let pipeline = Rc::new(pipeline);
-    let stage = |stage: Stage| {
+    let callback_for = |stage: Stage| {
         let pipeline = Rc::clone(&pipeline);
         move |manager: &mut ModulePassManager, _| add_steps(manager, pipeline.stage(stage))
     };
-    builder.add_pipeline_start_ep_callback(stage(Stage::Start));
-    builder.add_optimizer_early_ep_callback(stage(Stage::Middle));
-    builder.add_optimizer_last_ep_callback(stage(Stage::End));
+    builder.add_pipeline_start_ep_callback(callback_for(Stage::Start));
+    builder.add_optimizer_early_ep_callback(callback_for(Stage::Middle));
+    builder.add_optimizer_last_ep_callback(callback_for(Stage::End));
     builder.add_module_pipeline_parsing_callback(move |text, manager| {
-        let added = pipeline.named(text).map(|steps| add_steps(manager, steps));
-        added.map_or(PipelineParsing::NotParsed, |()| PipelineParsing::Parsed)
+        let Some(steps) = pipeline.named(text) else { return PipelineParsing::NotParsed };
+        add_steps(manager, steps);
+        PipelineParsing::Parsed
     });
 }
 
 fn add_steps(manager: &mut ModulePassManager, steps: Vec<Step>) {
-    steps.into_iter().for_each(|step| manager.add_pass(step));
+    for step in steps {
+        manager.add_pass(step);
+    }
 }
 
 impl LlvmModulePass for Step {

@@ -30,13 +30,7 @@ pub struct PluginInfo {
 pub extern "C" fn llvmGetPassPluginInfo() -> PluginInfo {
     refuse_foreign_host();
     static SET_UP: Once = Once::new();
-    SET_UP.call_once(|| {
-        // Both reach only this library's copy of Rust's runtime. Steps report their own panics.
-        std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
-        if env::var_os("OCL_PASSES_LOG").is_some() {
-            let _ = env_logger::try_init_from_env("OCL_PASSES_LOG");
-        }
-    });
+    SET_UP.call_once(set_up_logging);
     PluginInfo {
         api_version: ocl_plugin_api_version(),
         name: c"ocl-passes".as_ptr(),
@@ -47,8 +41,17 @@ pub extern "C" fn llvmGetPassPluginInfo() -> PluginInfo {
     }
 }
 
-/// Exits, because some hosts would go on without a plugin that merely declined to load, and because
-/// not even the size of [`PluginInfo`] is safe to assume.
+/// The panic hook and the logger belong to this library's copy of Rust's runtime, so a host in Rust keeps its own.
+fn set_up_logging() {
+    // A step reports its panic as a diagnostic, so the hook only logs it.
+    std::panic::set_hook(Box::new(|panic| log::error!("{panic}")));
+    if env::var_os("OCL_PASSES_LOG").is_some() {
+        let _ = env_logger::try_init_from_env("OCL_PASSES_LOG");
+    }
+}
+
+/// Exits if the host is of another LLVM major. It must exit, because some hosts would go on without a plugin
+/// that merely declined to load, and because not even the size of [`PluginInfo`] is safe to assume.
 fn refuse_foreign_host() {
     let (built_for, host) = (env!("OCL_LLVM_MAJOR"), ocl_host_major());
     if host.to_string() != built_for {

@@ -4,7 +4,7 @@ use super::types::{Signature, SourceType, Space};
 
 /// The signature of `symbol`, if only a compiler for SPIR could have written it. That shows in an old name of
 /// an image or pipe type, or in a `const` or `volatile` that comes before an address space.
-pub fn unmistakable(symbol: &str) -> Option<Signature> {
+pub fn signature_if_legacy(symbol: &str) -> Option<Signature> {
     // Every such symbol has one of these, so nearly all others are rejected without being parsed.
     const FRAGMENTS: [&str; 3] = ["KU", "VU", "ocl_"];
     if !FRAGMENTS.iter().any(|fragment| symbol.contains(fragment)) {

@@ -56,7 +56,7 @@ fn random_type(random: &mut fastrand::Rng, depth: u32) -> SourceType {
 
 #[test]
 fn random_signatures_survive_a_round_trip() {
-    let mut random = fastrand::Rng::with_seed(1);
+    let mut random = crate::test_seed::random(1);
     for _ in 0..2000 {
         let parameters = (0..random.u32(0..60)).map(|_| random_type(&mut random, 0)).collect();
         let signature = Signature { name: "f".to_owned(), parameters };
@@ -66,7 +66,7 @@ fn random_signatures_survive_a_round_trip() {
 
 #[test]
 fn a_damaged_name_is_rejected_or_read_consistently() {
-    let mut random = fastrand::Rng::with_seed(2);
+    let mut random = crate::test_seed::random(2);
     for _ in 0..20_000 {
         let mut letters: Vec<char> = random.choice(EMITTED).unwrap().0.chars().collect();
         let at = random.usize(..letters.len());
@@ -101,11 +101,11 @@ fn reads_what_spir_compilers_emitted() {
 #[test]
 fn tells_spir_names_from_current_ones() {
     for old in ["_Z6vload4mPKU3AS1f", "_Z1fPVKU8CLglobali", "_Z1f11ocl_image2d", "_Z1fPU3AS18ocl_pipe"] {
-        assert!(spir::unmistakable(old).is_some(), "{old}");
+        assert!(spir::signature_if_legacy(old).is_some(), "{old}");
     }
     // The last is C++, which counts substitutions as SPIR did.
     for current in EMITTED.iter().map(|row| row.0).chain(["_Z1fPKf", "_Z1fPVU7_Atomici", "_Z3maxPiS_"]) {
-        assert_eq!(spir::unmistakable(current), None, "{current}");
+        assert_eq!(spir::signature_if_legacy(current), None, "{current}");
     }
 }
 

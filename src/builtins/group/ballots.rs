@@ -38,7 +38,7 @@ pub const BUILTINS: &[Builtin] = &[
     Builtin::new("sub_group_ballot_exclusive_scan", of_ballot, |x| count(members(x) & below_own(x))),
     Builtin::new("sub_group_ballot_find_lsb", of_ballot, |x| lowest(members(x))),
     Builtin::new("sub_group_ballot_find_msb", of_ballot, |x| {
-        (63 - members(x).total_intrinsic("llvm.ctlz")).convert(UInt)
+        (63 - members(x).intrinsic_without_poison("llvm.ctlz")).convert(UInt)
     }),
     Builtin::new("get_sub_group_eq_mask", mask, |x| to_ballot(own_bit(x))),
     Builtin::new("get_sub_group_lt_mask", mask, |x| to_ballot(below_own(x))),
@@ -148,5 +148,5 @@ fn count(bits: Expr) -> Expr {
 }
 
 fn lowest(bits: Expr) -> Expr {
-    bits.total_intrinsic("llvm.cttz").convert(UInt)
+    bits.intrinsic_without_poison("llvm.cttz").convert(UInt)
 }

@@ -65,7 +65,7 @@ pub fn decompose(x: Expr) -> (Expr, Expr) {
 pub fn frexp(x: Expr) -> (Expr, Expr) {
     let x = x.flush_subnormals_on_neon();
     let (mantissa, exponent) = decompose(x);
-    (x.is_ordinary().select(mantissa, x), x.is_ordinary().select(exponent, 0))
+    (x.is_finite_non_zero().select(mantissa, x), x.is_finite_non_zero().select(exponent, 0))
 }
 
 /// `floor(log2 |x|)` as an `int`, for a finite `x` that is not zero.

@@ -126,7 +126,7 @@ pub fn cbrt(x: Expr, _: Mode) -> Expr {
     }
     root = (scaled / (root * root) - root).mul_add(1.0 / 3.0, root);
 
-    let is_finite_non_zero = x.is_ordinary();
+    let is_finite_non_zero = x.is_finite_non_zero();
     let unscaled_root = root * toward_one(-SCALE_EXPONENT / 3);
     is_finite_non_zero.select(unscaled_root.copysign(x), x)
 }

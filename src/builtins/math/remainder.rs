@@ -41,7 +41,7 @@ impl<'a> Division<'a> {
         const LEAST_SHIFT: i32 = -4;
         let (dividend, x_exponent) = decompose(x.abs());
         let (divisor, y_exponent) = decompose(y.abs());
-        let can_divide = x.is_ordinary() & y.is_ordinary();
+        let can_divide = x.is_finite_non_zero() & y.is_finite_non_zero();
         let total_shift = can_divide.select((x_exponent - y_exponent).max(LEAST_SHIFT), LEAST_SHIFT);
         let zero = x.bits_of(0.0);
         let reciprocal = 1 / divisor;

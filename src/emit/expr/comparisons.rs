@@ -45,7 +45,7 @@ impl<'a> Expr<'a> {
     }
 
     /// Neither zero, infinite nor NaN, as in `APFloat::isFiniteNonZero`.
-    pub fn is_ordinary(self) -> Self {
+    pub fn is_finite_non_zero(self) -> Self {
         // Two comparisons of floats would become `llvm.is.fpclass`, which `llvm-spirv` gets wrong for
         // subnormals. So SPIR compares the bits.
         if self.builder.family() == Family::Spir {

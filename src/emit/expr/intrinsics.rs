@@ -15,7 +15,7 @@ impl<'a> Expr<'a> {
 
     /// Calls `llvm.ctlz`, `llvm.cttz` or `llvm.abs` with its poison flag off, so that it is defined for every
     /// operand.
-    pub fn total_intrinsic(self, name: &str) -> Self {
+    pub fn intrinsic_without_poison(self, name: &str) -> Self {
         let never_poison = self.builder.int_type(1).zero();
         self.with(self.builder.intrinsic(name, &[self.value.ty()], &[self.value, never_poison]))
     }
@@ -44,7 +44,7 @@ impl<'a> Expr<'a> {
     pub fn abs(self) -> Self {
         match self.ty.scalar {
             scalar if scalar.is_float() => self.intrinsic("llvm.fabs", &[]),
-            scalar if scalar.is_signed_int() => self.total_intrinsic("llvm.abs"),
+            scalar if scalar.is_signed_int() => self.intrinsic_without_poison("llvm.abs"),
             _ => self,
         }
     }

@@ -74,7 +74,7 @@ mod tests {
 
     #[test]
     fn finds_the_name_in_any_namespace_and_survives_damage() {
-        let mut random = fastrand::Rng::with_seed(4);
+        let mut random = crate::test_seed::random(4);
         for _ in 0..5000 {
             let mut word = || {
                 let tail: String = (0..random.usize(..14)).map(|_| random.alphanumeric()).collect();

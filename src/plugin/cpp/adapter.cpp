@@ -8,15 +8,19 @@
 
 using namespace llvm;
 
+// Opaque types of Rust.
 struct Pipeline;
 struct Step;
+
+// The twin of `pipeline::Stage`.
+enum class Stage { Start, Middle, End };
 
 extern "C" {
 // Returns an empty name past the last pass.
 Bytes ocl_pass_name(size_t Index);
 void ocl_pipeline_free(Pipeline *);
 bool ocl_pipeline_add_named(const Pipeline *, Bytes Text, ModulePassManager *);
-void ocl_pipeline_add_stage(const Pipeline *, int Stage, ModulePassManager *);
+void ocl_pipeline_add_stage(const Pipeline *, Stage, ModulePassManager *);
 bool ocl_step_run(const Step *, LLVMModuleRef, ModuleAnalysisManager *);
 void ocl_step_free(Step *);
 }
@@ -36,6 +40,7 @@ template <size_t Index> struct RustPass : PassInfoMixin<RustPass<Index>> {
 
 template <size_t Index> void add(ModulePassManager &Manager, Step *Rust) { Manager.addPass(RustPass<Index>(Rust)); }
 
+// A table of `add` for each class, so that an index that is known only at run time can pick one.
 template <size_t... Index> constexpr auto adders(std::index_sequence<Index...>) { return std::array{add<Index>...}; }
 } // namespace
 
@@ -55,10 +60,10 @@ extern "C" void ocl_register(PassBuilder *Builder, Pipeline *Owned) {
       [Rust](StringRef Text, ModulePassManager &Manager, ArrayRef<PassBuilder::PipelineElement> Inner) {
         return Inner.empty() && ocl_pipeline_add_named(Rust.get(), toBytes(Text), &Manager);
       });
-  auto stage = [&](int Stage) {
-    return [Rust, Stage](ModulePassManager &Manager, auto...) { ocl_pipeline_add_stage(Rust.get(), Stage, &Manager); };
+  auto callbackFor = [&](Stage Which) {
+    return [Rust, Which](ModulePassManager &Manager, auto...) { ocl_pipeline_add_stage(Rust.get(), Which, &Manager); };
   };
-  Builder->registerPipelineStartEPCallback(stage(0));
-  Builder->registerOptimizerEarlyEPCallback(stage(1));
-  Builder->registerOptimizerLastEPCallback(stage(2));
+  Builder->registerPipelineStartEPCallback(callbackFor(Stage::Start));
+  Builder->registerOptimizerEarlyEPCallback(callbackFor(Stage::Middle));
+  Builder->registerOptimizerLastEPCallback(callbackFor(Stage::End));
 }

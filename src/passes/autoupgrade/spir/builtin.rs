@@ -42,7 +42,7 @@ impl<'c> OldFunction<'c> {
             return Some(Self::new(function, signature, family));
         }
 
-        let old = if let Some(signature) = spir::unmistakable(&symbol) {
+        let old = if let Some(signature) = spir::signature_if_legacy(&symbol) {
             Self::new(function, signature, family)
         } else if is_spir_era || mangled_parameters.contains("ocl_") {
             let candidate = Self::new(function, Signature::demangle_spir(&symbol)?, family);

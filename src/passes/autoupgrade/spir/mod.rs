@@ -47,7 +47,7 @@ pub fn upgrade(module: &Module, family: Family) -> bool {
 
 /// A name that no later clang could have produced shows that the whole module is from the SPIR era.
 fn is_declared_with_spir_only_mangling(function: Function) -> bool {
-    function.is_declaration() && spir::unmistakable(&function.name()).is_some()
+    function.is_declaration() && spir::signature_if_legacy(&function.name()).is_some()
 }
 
 /// The calls to each old function, in module order. The order of a use list is not deterministic.

@@ -69,7 +69,7 @@ fn random_function(random: &mut fastrand::Rng) -> (String, String) {
 
 #[test]
 fn neither_layout_nor_comments_matter_and_lines_are_kept() {
-    let mut random = fastrand::Rng::with_seed(1);
+    let mut random = crate::test_seed::random(1);
     let gaps = [" ", " ", "\t", "\n", "\r\n", " ; load i32* \"( unwind\n", " /* } */ "];
     for _ in 0..500 {
         let (old, new) = random_function(&mut random);
@@ -91,7 +91,7 @@ fn neither_layout_nor_comments_matter_and_lines_are_kept() {
 
 #[test]
 fn the_result_is_left_as_it_is() {
-    let mut random = fastrand::Rng::with_seed(2);
+    let mut random = crate::test_seed::random(2);
     for _ in 0..200 {
         let once = rewritten(&random_function(&mut random).0);
         assert_eq!(tokens(&rewritten(&once)), tokens(&once));
@@ -109,7 +109,7 @@ fn a_number_as_a_label_is_a_name_unless_it_is_used_as_a_number() {
 
 #[test]
 fn strings_keep_every_byte() {
-    let mut random = fastrand::Rng::with_seed(3);
+    let mut random = crate::test_seed::random(3);
     let pieces: [&[u8]; 10] =
         [b"load i32* ", b"metadata !{", b";", b"\n", b"\r", b"\\22", b"\\", b"\xE9", b"\xC3\xA9", b"end"];
     for _ in 0..500 {
@@ -129,7 +129,7 @@ fn strings_keep_every_byte() {
 
 #[test]
 fn damaged_text_is_rewritten_or_refused_at_one_of_its_lines() {
-    let mut random = fastrand::Rng::with_seed(4);
+    let mut random = crate::test_seed::random(4);
     let sample = "%T = type { %U* } %U = type %T \n type opaque \n @a = alias weak bitcast (i8* @g to i16 addrspace(1)*)
         internal global i32 0 addrspace(1), align 0 \n declare i32 @llvm.ctlz.i64(i64) \n target triple = \"é\"
         define { i8 } @f(%T* byval %t) comdat $c { e: \n \"q\" = malloc %T, i32 1, align 8 \n free %T* \"q\"
