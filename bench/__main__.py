@@ -27,7 +27,7 @@ PUBLISHED = [
     cmcl.cmcl,
     scaling.scaling,
 ]
-SUITES = {suite.__name__: suite for suite in [*PUBLISHED, link.example, whole_kernels.kernels_alone]}
+SUITES = {suite.__name__: suite for suite in [*PUBLISHED, whole_kernels.kernels_alone]}
 
 
 def main() -> None:

@@ -64,11 +64,6 @@ def compare_kernel(setup: Setup, source: Path, library: Library, rounds: int) ->
     return [source.stem, *compare(setup, library, module, peer_module, rounds)]
 
 
-def example(setup: Setup) -> None:
-    """Link the example kernel against PoCL's library."""
-    print_table(HEADER, [compare_kernel(setup, SMALL_KERNELS[0], POCL, rounds=20)])
-
-
 def link(setup: Setup) -> None:
     """Link kernels with about six math builtins."""
     cases = [(source, library) for library in (POCL, LIBCLC) for source in SMALL_KERNELS]
