@@ -1,8 +1,10 @@
 //! Offsets in a block of memory.
 
+use std::ops::Range;
+
 /// The alignment that callers give scratch. It suits `long16`, the most aligned of OpenCL's types.
 pub const SCRATCH_ALIGNMENT: u32 = 128;
-/// The bytes after each array that AddressSanitizer guards.
+/// The bytes before and after each array that AddressSanitizer guards.
 pub const REDZONE: u32 = 128;
 
 /// Sizes saturate, and `NAME_scratch_size` then says that no scratch is large enough.
@@ -10,31 +12,37 @@ pub struct Layout {
     end: u64,
     pub alignment: u32,
     has_redzones: bool,
-    /// The offset of each redzone.
-    pub redzones: Vec<u64>,
+    /// The bytes between the redzones, if there are any.
+    pub accessible: Vec<Range<u64>>,
 }
 
 impl Layout {
     pub fn new(has_redzones: bool) -> Self {
-        Self { end: 0, alignment: 1, has_redzones, redzones: Vec::new() }
+        let end = if has_redzones { REDZONE.into() } else { 0 };
+        Self { end, alignment: if has_redzones { 8 } else { 1 }, has_redzones, accessible: Vec::new() }
     }
 
     /// Returns the offset of a new object.
     pub fn add(&mut self, size: u64, alignment: u32) -> u64 {
-        let offset = round_up(self.end, alignment);
+        let (start, offset) = (self.end, round_up(self.end, alignment));
         self.end = offset.saturating_add(size);
         self.alignment = self.alignment.max(alignment);
+        match self.accessible.last_mut() {
+            Some(last) if last.end == start => last.end = self.end,
+            _ if self.has_redzones => self.accessible.push(offset..self.end),
+            _ => {}
+        }
         offset
     }
 
-    /// The same for an object that the kernel's own code indexes, and so may overrun.
+    /// The same for an object that the kernel's own code indexes, and so may overrun. These come first.
     pub fn add_guarded(&mut self, size: u64, alignment: u32) -> u64 {
-        let offset = self.add(size, alignment);
-        if self.has_redzones {
-            self.redzones.push(self.end);
-            // The sanitizer tracks memory in units of eight bytes.
-            self.add(REDZONE.into(), 8);
+        if !self.has_redzones {
+            return self.add(size, alignment);
         }
+        // The sanitizer tracks memory in units of eight bytes.
+        let offset = self.add(size, alignment.max(8));
+        self.end = round_up(self.end.saturating_add(REDZONE.into()), 8);
         offset
     }
 

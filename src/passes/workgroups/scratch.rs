@@ -11,6 +11,8 @@ use super::layout::{Layout, REDZONE, SCRATCH_ALIGNMENT, round_up};
 use crate::emit::expr::Expr;
 use crate::llvm::{Effects, Opcode, Type, Value};
 
+const UNPOISON: &str = "__asan_unpoison_memory_region";
+
 /// What is known of scratch when compiling.
 pub struct ScratchPlan {
     pub variables: Layout,
@@ -27,8 +29,8 @@ pub struct ScratchPlan {
 pub struct LocalPart<'a> {
     /// For each `local` argument, by its position among the kernel's parameters.
     pub arguments: HashMap<usize, Expr<'a>>,
-    /// Where the gaps after those start.
-    gaps: Vec<Expr<'a>>,
+    /// The offsets and sizes of those, in order.
+    spans: Vec<[Expr<'a>; 2]>,
     /// The end of the last object.
     pub end: Expr<'a>,
     pub first_batch: Expr<'a>,
@@ -39,16 +41,17 @@ impl ScratchPlan {
         let gap = arguments.constant(if self.has_gaps { REDZONE.into() } else { 0 });
         let mut end = arguments.constant(self.variables.size());
         let mut next = arguments.constant(round_up(self.variables.size(), SCRATCH_ALIGNMENT));
-        let (mut offsets, mut gaps) = (HashMap::new(), Vec::new());
+        let (mut offsets, mut spans) = (HashMap::new(), Vec::new());
         for (index, &passing) in arguments.interface.parameters.iter().enumerate() {
             if passing == Passing::LocalSize {
                 offsets.insert(index, next);
-                end = add(next, arguments.size(arguments.load(index)));
-                gaps.push(end);
+                let size = arguments.size(arguments.load(index));
+                spans.push([next, size]);
+                end = add(next, size);
                 next = align(add(end, gap), SCRATCH_ALIGNMENT);
             }
         }
-        LocalPart { arguments: offsets, gaps, end, first_batch: align(add(next, gap), self.alignment) }
+        LocalPart { arguments: offsets, spans, end, first_batch: align(add(next, gap), self.alignment) }
     }
 
     /// The most batches that are under way at once.
@@ -88,14 +91,19 @@ impl ScratchPlan {
         local: &LocalPart<'a>,
         batch: &Layout,
     ) {
-        let redzone = arguments.constant(REDZONE.into());
-        let poison = |offset: Expr<'a>| call_sanitizer("__asan_poison_memory_region", start, offset, redzone);
-        self.variables.redzones.iter().for_each(|&offset| poison(arguments.constant(offset)));
-        local.gaps.iter().copied().for_each(poison);
-        let end = self.used_size(arguments, local, batch);
+        let (zero, end) = (arguments.constant(0), self.used_size(arguments, local, batch));
+        call_sanitizer("__asan_poison_memory_region", start, zero, end);
+        let allow = |[offset, size]: [Expr<'a>; 2]| call_sanitizer(UNPOISON, start, offset, size);
+        let allow_objects = |base: Expr<'a>, layout: &Layout| {
+            for bytes in &layout.accessible {
+                allow([base + arguments.constant(bytes.start), arguments.constant(bytes.end - bytes.start)]);
+            }
+        };
+        allow_objects(zero, &self.variables);
+        local.spans.iter().copied().for_each(allow);
         arguments.builder.do_while(&[local.first_batch.value], |current| {
             let offset = arguments.size(current[0]);
-            batch.redzones.iter().for_each(|&redzone| poison(offset + arguments.constant(redzone)));
+            allow_objects(offset, batch);
             let next = offset + arguments.constant(batch.size());
             (vec![next.value], next.lt(end).value)
         });
@@ -110,7 +118,7 @@ impl ScratchPlan {
         batch: &Layout,
     ) {
         let size = self.used_size(arguments, local, batch);
-        call_sanitizer("__asan_unpoison_memory_region", start, arguments.constant(0), size);
+        call_sanitizer(UNPOISON, start, arguments.constant(0), size);
     }
 }
 
