@@ -106,9 +106,11 @@ impl<'c> Placer<'_, 'c> {
             stated => stated,
         };
         let offset = self.layout.add_guarded(self.target.size_of(ty), alignment);
+        let work_item = self.builder.function();
+        let memory = Geometry::LocalMemory.parameter_of(work_item);
+        work_item.describe_as_automatic(variable, memory, offset);
         let offset = self.builder.int_type(self.target.pointer_bits()).const_int(offset.into());
-        let address =
-            self.builder.offset_address(Geometry::LocalMemory.parameter_of(self.builder.function()), offset);
+        let address = self.builder.offset_address(memory, offset);
         let address = self.builder.cast(Opcode::LLVMAddrSpaceCast, address, variable.ty());
         self.replacements.insert(variable.value(), address);
         if let Some(contents) = variable.operand(0).filter(|contents| !contents.is_undefined()) {

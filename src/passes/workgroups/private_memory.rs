@@ -31,6 +31,10 @@ impl<'a, 'c> PrivateMemory<'a, 'c> {
         Self { layout: Layout::new(work_item.has_flag("sanitize_address")), work_item, lanes, target }
     }
 
+    pub fn has_one_lane(&self) -> bool {
+        self.lanes == 1
+    }
+
     pub fn add_value(&mut self, ty: Type) -> Field {
         self.add(self.target.size_of(ty), self.target.alignment_of(ty), Layout::add)
     }
@@ -80,6 +84,9 @@ impl<'a, 'c> PrivateMemory<'a, 'c> {
                 Some((accesses, element_size)) => self.interleave(&builder, field, &accesses, element_size),
                 None => self.address(&builder, field),
             };
+            if self.has_one_lane() {
+                slot.move_variables_to(Geometry::BatchMemory.parameter_of(self.work_item), field.offset);
+            }
             slot.replace_all_uses_with(address);
             slot.erase();
         }
