@@ -1,13 +1,12 @@
 //! Messages to the user, through the host's own diagnostics.
 
 use std::ffi::CStr;
-use std::fmt;
 
 use inkwell::context::ContextRef;
 use inkwell::module::Module;
 
 use super::ffi::{self, Bytes, SourcePosition};
-use super::{ModuleExt, Value};
+use super::{Function, ModuleExt, Value};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Severity {
@@ -29,22 +28,33 @@ pub struct Location {
 impl Location {
     pub fn of(instruction: Value) -> Option<Self> {
         let position = ffi::ocl_source_position(instruction.as_instruction()?);
-        if position.line == 0 {
-            return None;
+        (position.line != 0).then_some(Self::new(instruction.parent_function()?, position))
+    }
+
+    /// The place of `instruction`, or else that of `function`, which clang can show even without debug info.
+    pub fn within(function: Function, instruction: Option<Value>) -> Self {
+        match instruction.and_then(Self::of) {
+            Some(location) => Self { function: function.raw_name(), ..location },
+            None => Self::new(function, ffi::ocl_function_position(function)),
         }
-        Some(Self {
-            function: instruction.parent_function()?.raw_name(),
+    }
+
+    fn new(function: Function, position: SourcePosition) -> Self {
+        Self {
+            function: function.raw_name(),
             file: position.file.as_slice().into(),
             directory: position.directory.as_slice().into(),
             line: position.line,
             column: position.column,
-        })
+        }
     }
-}
 
-impl fmt::Display for Location {
-    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}:{}:{}", String::from_utf8_lossy(&self.file), self.line, self.column)
+    /// What goes before a message: `k.cl:3:5: `, or nothing if the line is unknown.
+    pub fn prefix(&self) -> String {
+        if self.line == 0 {
+            return String::new();
+        }
+        format!("{}:{}:{}: ", String::from_utf8_lossy(&self.file), self.line, self.column)
     }
 }
 
@@ -64,7 +74,7 @@ pub fn diagnose(module: &Module, severity: Severity, text: &str, location: Optio
             ffi::ocl_diagnose_at(function, &position, is_error, Bytes::of(text));
         }
         // A location in a library names no function of this module, and is shown as plain text.
-        _ => ffi::ocl_diagnose(module.get_context(), is_error, Bytes::of(&format!("{location}: {text}"))),
+        _ => ffi::ocl_diagnose(module.get_context(), is_error, Bytes::of(&(location.prefix() + text))),
     }
 }
 

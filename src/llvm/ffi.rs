@@ -206,6 +206,7 @@ unsafe extern "C" {
     pub safe fn ocl_diagnose(context: ContextRef, is_error: bool, text: Bytes);
     pub safe fn ocl_diagnose_at(function: Function, position: &SourcePosition, is_error: bool, text: Bytes);
     pub safe fn ocl_source_position<'c>(instruction: Instruction<'c>) -> SourcePosition<'c>;
+    pub safe fn ocl_function_position<'c>(function: Function<'c>) -> SourcePosition<'c>;
     pub safe fn ocl_remarks_wanted(context: ContextRef, pass: Bytes) -> bool;
     /// `pass` is a C string that is never freed.
     pub fn ocl_remark(pass: *const c_char, missed: bool, text: Bytes, at: Instruction);

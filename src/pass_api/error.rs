@@ -21,7 +21,7 @@ impl Error {
     pub fn all(errors: impl IntoIterator<Item = Self>) -> Result<()> {
         let append = |mut all: Self, next: Self| {
             all.message += "\n  ";
-            all.message.extend(next.location.map(|location| format!("{location}: ")));
+            all.message.extend(next.location.map(|location| location.prefix()));
             all.message += &next.message;
             all
         };

@@ -23,6 +23,16 @@ pub trait Pass: Send + Sync {
     /// Returns whether the module changed.
     fn run(&self, run: &Run) -> Result<bool>;
 
+    /// Refuses a target before any pass has run, since an earlier one might fail for a lesser reason.
+    fn check_target(&self, _: &Run) -> Result<()> {
+        Ok(())
+    }
+
+    /// Refuses code once the start stage is done, so that it does not matter what LLVM's optimisations remove.
+    fn check_source(&self, _: &Run) -> Result<()> {
+        Ok(())
+    }
+
     fn role(&self) -> Role {
         Role::default()
     }
@@ -41,6 +51,8 @@ pub struct Role {
     pub is_middle: bool,
     /// The declarations whose calls the pass replaces, so that no library needs to define them.
     pub replaces: Option<CallFilter>,
+    /// The pass supplies the builtins that belong to a runtime.
+    pub is_runtime: bool,
     /// The symbols that the user asked the pass to keep visible.
     pub exports: Vec<String>,
 }

@@ -36,6 +36,8 @@ pub struct Plan {
     pub phase: Phase,
     /// One filter for each later pass that replaces calls.
     pub replaced_later: Vec<CallFilter>,
+    /// A later pass supplies the builtins that belong to a runtime, so a library's must not take their place.
+    pub runtime_follows: bool,
     /// The symbols that the user asked any pass to keep visible.
     pub exports: Vec<String>,
 }

@@ -16,15 +16,29 @@ pub struct Entry {
     pub has_configured_library: bool,
 }
 
+impl Entry {
+    fn task(&self, job: Job, plan: Plan) -> Task {
+        Task { info: self.info, pass: Arc::clone(&self.pass), job, plan }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Job {
+    CheckTarget,
+    CheckSource,
+    Transform,
+}
+
 /// One run of a pass.
 #[derive(Clone)]
 pub struct Task {
     pub info: &'static PassInfo,
     pub pass: Arc<dyn Pass>,
+    pub job: Job,
     pub plan: Plan,
 }
 
-/// For each entry, the tasks to run in its place: its own, and then any repeats of earlier entries.
+/// For each entry, the tasks to run in its place: its own, any repeats of earlier entries, and any checks for later ones.
 pub fn make_tasks(entries: &[&Entry]) -> Vec<Vec<Task>> {
     let mut tasks = vec![Vec::new(); entries.len()];
     let exports: Vec<_> = entries.iter().flat_map(|entry| entry.role.exports.clone()).collect();
@@ -35,10 +49,18 @@ pub fn make_tasks(entries: &[&Entry]) -> Vec<Vec<Task>> {
             leaves_to_library: is_library_pending(entries, run.position),
             phase: run.phase,
             replaced_later: replaced_later.clone(),
+            runtime_follows: entries[run.position + 1..].iter().any(|later| later.role.is_runtime),
             exports: exports.clone(),
         };
-        tasks[run.position].insert(0, Task { info: entry.info, pass: Arc::clone(&entry.pass), plan });
+        tasks[run.position].insert(0, entry.task(Job::Transform, plan));
         replaced_later.extend(entry.role.replaces.clone());
+    }
+
+    // Only the middle stage runs far from where the pipeline starts.
+    let start_length = entries.iter().take_while(|entry| !entry.role.is_middle).count();
+    for entry in entries.iter().filter(|entry| start_length > 0 && entry.role.is_middle) {
+        tasks[0].insert(0, entry.task(Job::CheckTarget, Plan::default()));
+        tasks[start_length - 1].push(entry.task(Job::CheckSource, Plan::default()));
     }
     tasks
 }
@@ -114,6 +136,9 @@ mod tests {
         }
         let mut words = Vec::new();
         for task in make_tasks(&Vec::from_iter(&entries)).concat() {
+            if task.job != Job::Transform {
+                continue;
+            }
             let name = task.info.name().replace("replace-opencl-builtin", "lower").replace("pocl-", "");
             let library = if task.plan.leaves_to_library { ":leaves" } else { "" };
             let phase = match task.plan.phase {

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use inkwell::module::Module;
 
+use super::plan::Job;
 use super::recovery::transform_or_empty;
 use super::schedule::Slot;
 use crate::device::kernels::is_device_code;
@@ -38,24 +39,26 @@ impl Step {
         }
 
         let started = Instant::now();
+        let mut running = info.name();
         let outcome = transform_or_empty(module, || {
             if skips_host_code && !is_device_code(module) {
                 Ok(false)
             } else {
-                run_tasks(slot, module, analyses)
+                run_tasks(slot, module, analyses, &mut running)
             }
         });
         log::debug!("{} took {:.3} ms", info.name(), started.elapsed().as_secs_f64() * 1e3);
         outcome.unwrap_or_else(|error| {
             slot.record_failure(module_address);
-            let text = format!("{}: {}", info.name(), error.message);
+            let text = format!("{running}: {}", error.message);
             llvm::diagnose(module, Severity::Error, &text, error.location.as_ref());
             true
         })
     }
 }
 
-fn run_tasks(slot: &Slot, module: &Module, analyses: Analyses) -> Result<bool> {
+/// Keeps in `running` the name of the pass to which an error belongs.
+fn run_tasks(slot: &Slot, module: &Module, analyses: Analyses, running: &mut &'static str) -> Result<bool> {
     if module.has_typed_pointers() {
         return Err("the module uses typed pointers; only opaque ones are supported".into());
     }
@@ -63,7 +66,14 @@ fn run_tasks(slot: &Slot, module: &Module, analyses: Analyses) -> Result<bool> {
     for task in slot.tasks() {
         let run =
             Run { name: task.info.name, module, target: Target::of(module), plan: &task.plan, analyses };
-        changed |= task.pass.run(&run)?;
+        *running = task.info.name();
+        match task.job {
+            Job::Transform => changed |= task.pass.run(&run)?,
+            // The pass itself may be going to skip this module.
+            _ if !is_device_code(module) => {}
+            Job::CheckTarget => task.pass.check_target(&run)?,
+            Job::CheckSource => task.pass.check_source(&run)?,
+        }
     }
     Ok(changed)
 }

@@ -37,6 +37,13 @@ SourcePosition ocl_source_position(LLVMValueRef I) {
   return {toBytes(At->getFilename()), toBytes(At->getDirectory()), At->getLine(), At->getColumn()};
 }
 
+SourcePosition ocl_function_position(LLVMValueRef F) {
+  const DISubprogram *At = unwrap<Function>(F)->getSubprogram();
+  if (!At)
+    return {};
+  return {toBytes(At->getFilename()), toBytes(At->getDirectory()), At->getLine(), 1};
+}
+
 void ocl_diagnose(LLVMContextRef C, bool IsError, Bytes Text) {
   unwrap(C)->diagnose(PlainDiagnostic(IsError ? DS_Error : DS_Warning, Text));
 }
@@ -48,8 +55,8 @@ void ocl_diagnose_at(LLVMValueRef InFunction, const SourcePosition *At, bool IsE
   DIFile *File = DIFile::get(C, At->File.text(), At->Directory.text());
   DISubprogram *Scope = DISubprogram::get(C, File, StringRef(), StringRef(), File, At->Line, nullptr, 0, nullptr, 0, 0,
                                           DINode::FlagZero, DISubprogram::SPFlagZero, nullptr);
-  DebugLoc Location(DILocation::get(C, At->Line, At->Column, Scope));
-  // The one kind with free text that clang shows at its place in the source.
+  DebugLoc Location = At->Line ? DebugLoc(DILocation::get(C, At->Line, At->Column, Scope)) : DebugLoc();
+  // The one kind with free text that clang shows at its place in the source, or without one at the function.
   C.diagnose(DiagnosticInfoUnsupported(F, Text.text(), Location, IsError ? DS_Error : DS_Warning));
 }
 

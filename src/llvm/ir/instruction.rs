@@ -112,6 +112,12 @@ impl<'c> Value<'c> {
         self.set_metadata(kind, Node::tuple(self.ty().context(), &[]));
     }
 
+    pub fn remove_metadata(self, kind: &str) {
+        assert!(self.is(LLVMIsAInstruction));
+        // SAFETY: it is an instruction.
+        unsafe { LLVMSetMetadata(self.0, self.ty().context().get_kind_id(kind), std::ptr::null_mut()) }
+    }
+
     /// Gives an instruction the `!kind` of `model`, if that has one.
     pub fn copy_metadata_from(self, model: Self, kind: &str) {
         if let Some(node) = model.metadata(kind) {

@@ -2,6 +2,7 @@
 //!
 //! A builtin has no body to link against, so any other use would be left as an undefined symbol.
 
+use crate::llvm::Location;
 use crate::llvm::{Function, Opcode, Value};
 use crate::pass_api::Error;
 use crate::signature::display_symbol;
@@ -23,9 +24,7 @@ pub fn check(builtin: Function) -> Vec<Error> {
         errors.push(format!("cannot lower {}: {DEFINED}", display_symbol(&builtin.name())).into());
     }
     // The order of a use list depends on how the module was read, and the diagnostics must not.
-    errors.sort_by_cached_key(|error| {
-        (error.message.clone(), error.location.as_ref().map(ToString::to_string))
-    });
+    errors.sort_by_cached_key(|error| (error.message.clone(), error.location.as_ref().map(Location::prefix)));
     errors
 }
 

@@ -15,6 +15,7 @@ use super::pocl_names::{self, DEVICE_PRINTF};
 use super::undefined::UndefinedFunctions;
 use super::uses::Uses;
 use super::{address_casts, compatibility, externals, libclc};
+use crate::builtins::catalogue;
 use crate::llvm::{Family, MODULE_FLAGS, ModuleExt, Symbol};
 use crate::pass_api::{Error, Result, Run};
 use crate::signature::{display_symbol, split_symbol};
@@ -178,6 +179,10 @@ impl<'c> Resolver<'_, 'c> {
 
     /// Whether `symbol` is left to the C library or to the plugin, even if a library defines it.
     fn is_never_linked(&self, symbol: &str) -> bool {
+        let name = pocl_names::source_name(symbol);
+        if self.run.plan.runtime_follows && name != "printf" && catalogue::belongs_to_runtime(name) {
+            return true;
+        }
         if symbol == "printf" && self.run.target.family == Family::Cpu {
             let is_requested =
                 self.options.device_printf || self.options.aux.iter().any(|aux| aux == "printf");

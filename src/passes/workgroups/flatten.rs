@@ -91,7 +91,8 @@ impl<'c> Flattener<'c> {
         for function in
             Vec::from_iter(run.module.definitions().filter(|function| self.required.contains(function)))
         {
-            if reached.contains(&function.symbol()) {
+            // A block holds its function's address, but only for enqueue. Other calls of it are direct.
+            if reached.contains(&function.symbol()) && !function.name().contains("_block_invoke") {
                 let name = describe(function.symbol());
                 return Err(format!(
                     "{name} needs a work-item, so it cannot be exported, or called other than directly by a kernel"

@@ -1,5 +1,6 @@
 //! Reads `args` and `range`, the first two parameters of both C functions.
 
+use super::debugging::is_debuggable;
 use crate::device::kernels;
 use crate::emit::expr::Expr;
 use crate::llvm::{Builder, Function, Opcode, Target, Type, Value};
@@ -23,6 +24,7 @@ pub struct Interface<'a, 'c> {
     pub parameters: Vec<Passing<'c>>,
     /// From `reqd_work_group_size`.
     pub required_size: Option<[u64; 3]>,
+    pub is_debuggable: bool,
     pub target: Target<'a>,
 }
 
@@ -47,7 +49,7 @@ impl<'a, 'c> Interface<'a, 'c> {
             });
         }
         let required_size = kernels::attribute_numbers(kernel, "reqd_work_group_size").try_into().ok();
-        Self { parameters, required_size, target }
+        Self { parameters, required_size, is_debuggable: is_debuggable(kernel), target }
     }
 
     pub fn size_type(&self) -> Numeric {

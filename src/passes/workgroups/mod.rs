@@ -21,6 +21,7 @@
 mod address_casts;
 mod barriers;
 mod check;
+mod debugging;
 mod divergence;
 mod flatten;
 mod header;
@@ -43,7 +44,8 @@ use std::path::PathBuf;
 
 use crate::builtins::{cpu, images};
 use crate::device::kernels::{SPIR_KERNELS, kernels};
-use crate::llvm::{Family, Function, ModuleExt, Symbol, remove_from_used_lists};
+use crate::emit::output_file;
+use crate::llvm::{Function, ModuleExt, Symbol, remove_from_used_lists};
 use crate::pass_api::{OptionKind, Options, Pass, PassInfo, Result, Role, Run};
 use crate::repairs;
 use flatten::Flattener;
@@ -75,52 +77,68 @@ struct WorkGroups {
 
 impl Pass for WorkGroups {
     fn run(&self, run: &Run) -> Result<bool> {
-        let module = run.module;
-        let mut sources = kernels(module);
-        // C++ for OpenCL runs its global constructors in an internal kernel.
-        sources.retain(|kernel| !kernel.is_local());
-        if sources.is_empty() {
-            // A build needs the header of a file of helpers too, but a second run must not replace the first's.
-            let has_run = module.definitions().any(|function| function.name().ends_with("_workgroups"));
-            if let Some(path) = self.header.as_ref().filter(|_| !has_run) {
-                header::write(run, path, &[])?;
-            }
+        let sources = source_kernels(run);
+        // A build needs the header of a file of helpers too, but a second run must not replace the first's.
+        let is_entry_point = |function: Function| function.name().ends_with("_workgroups");
+        if sources.is_empty() && run.module.definitions().any(is_entry_point) {
             return Ok(false);
         }
-        if run.target.family == Family::Cpu {
-            repairs::make_kernels_callable(module);
-        }
+        check::check_target(run, &sources)?;
         check::check_kernels(run, &sources)?;
-        let names = Vec::from_iter(sources.iter().map(|kernel| kernel.name()));
-        if let Some(path) = &self.header {
-            header::write(run, path, &sources)?;
+        let header = self.header.as_ref().map(|path| (path, header::text(run, &sources)));
+        if !sources.is_empty() {
+            self.replace_kernels(run, &sources)?;
         }
+        if let Some((path, text)) = header {
+            output_file::write(path, text.as_bytes())?;
+        }
+        Ok(!sources.is_empty())
+    }
 
+    fn check_target(&self, run: &Run) -> Result<()> {
+        check::check_target(run, &source_kernels(run))
+    }
+
+    fn check_source(&self, run: &Run) -> Result<()> {
+        check::check_kernels(run, &source_kernels(run))
+    }
+
+    fn role(&self) -> Role {
+        Role { is_middle: true, is_runtime: true, exports: self.aux.clone(), ..Role::default() }
+    }
+}
+
+impl WorkGroups {
+    fn replace_kernels<'c>(&self, run: &Run<'_, 'c>, sources: &[Function<'c>]) -> Result<()> {
+        let module = run.module;
+        repairs::make_kernels_callable(module);
+        let mut names = Vec::new();
+        for &source in sources {
+            names.push([entry_name(run, source, "scratch_size")?, entry_name(run, source, "workgroups")?]);
+        }
+        cpu::expand_copies(run)?;
         run.analyses.forget(module);
-        let kernels = self.make_work_items(run, &sources)?;
+        let kernels = self.make_work_items(run, sources)?;
         let group_variables = local_memory::group_variables(module).into_iter().collect();
         let mut entry_points = Vec::new();
-        for (kernel, name) in kernels.iter().zip(&names) {
+        for (kernel, names) in kernels.iter().zip(names) {
             let compiled = kernel::compile(run, kernel, &group_variables)?;
-            entry_points.push((compiled.scratch_size, format!("{name}_scratch_size")));
-            entry_points.push((compiled.workgroups, format!("{name}_workgroups")));
+            entry_points.extend([compiled.scratch_size, compiled.workgroups].into_iter().zip(names));
         }
 
         let mut roots = Vec::from_iter(entry_points.iter().map(|(function, _)| function.symbol()));
         roots.extend(exported_symbols(run));
         visibility::keep_only(module, &roots);
         for (function, name) in entry_points {
-            visibility::publish(function, &name)?;
+            visibility::publish(function, &name);
         }
-        Ok(true)
+        // An image is constant for one launch. Under LTO, LLVM would see the host change it between two.
+        for instruction in module.definitions().flat_map(Function::instructions) {
+            instruction.remove_metadata("invariant.load");
+        }
+        Ok(())
     }
 
-    fn role(&self) -> Role {
-        Role { is_middle: true, exports: self.aux.clone(), ..Role::default() }
-    }
-}
-
-impl WorkGroups {
     /// Afterwards, only the work-item functions need a work-item, and the kernels are empty.
     fn make_work_items<'c>(&self, run: &Run<'_, 'c>, sources: &[Function<'c>]) -> Result<Vec<Kernel<'c>>> {
         let module = run.module;
@@ -129,6 +147,9 @@ impl WorkGroups {
         for &source in sources {
             let demanded_lanes = choice::demanded_lanes(source, self.lanes)?;
             let work_item = flattener.flatten(run, source, demanded_lanes != Some(1))?;
+            if demanded_lanes == Some(1) && debugging::is_debuggable(source) {
+                debugging::keep_variables_in_memory(work_item);
+            }
             run.analyses.run_passes(work_item, "sroa");
             kernels.push(Kernel { source, work_item, demanded_lanes });
         }
@@ -140,7 +161,7 @@ impl WorkGroups {
         images::lower(run)?;
         cpu::supply(run)?;
         for kernel in &kernels {
-            check::check_lowered(kernel.work_item, &kernel.source.name())?;
+            check::check_lowered(kernel.work_item, kernel.source)?;
             if kernel.demanded_lanes != Some(1) {
                 lanes::math::scalarize_calls(run, kernel.work_item);
             }
@@ -149,6 +170,20 @@ impl WorkGroups {
         }
         Ok(kernels)
     }
+}
+
+/// C++ for OpenCL runs its global constructors in an internal kernel, which is not among them.
+fn source_kernels<'c>(run: &Run<'_, 'c>) -> Vec<Function<'c>> {
+    kernels(run.module).into_iter().filter(|kernel| !kernel.is_local()).collect()
+}
+
+fn entry_name(run: &Run, kernel: Function, suffix: &str) -> Result<String> {
+    let name = format!("{}_{suffix}", kernel.name());
+    if visibility::is_taken(run.module, &name, &exported_symbols(run)) {
+        let cause = format!("cannot become {name}, because the module has a symbol of that name");
+        return Err(check::error_in(kernel, cause));
+    }
+    Ok(name)
 }
 
 fn exported_symbols<'c>(run: &Run<'_, 'c>) -> Vec<Symbol<'c>> {

@@ -125,8 +125,10 @@ impl<'c> RegionCopy<'c> {
     }
 
     /// Uses `original` itself in place of its copy.
-    pub fn capture(&self, original: Value<'c>) {
-        self.copies[&original].replace_all_uses_with(original);
+    pub fn capture(&mut self, original: Value<'c>) {
+        let copy = self.copies.remove(&original).expect("the region has a copy");
+        copy.replace_all_uses_with(original);
+        copy.erase();
     }
 
     /// Each instruction of the work-item function that has a copy here, with that copy. In no particular order.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::barriers::{Agreement, Barriers};
+use super::debugging::ScratchAddresses;
 use super::interface::Arguments;
 use super::launcher::{Source, Stage};
 use super::live_values::{LiveValues, launch_invariants};
@@ -43,15 +44,18 @@ impl<'a> RegionFormer<'a> {
             own_next: agreement.may_return_early.then(|| private.add_value(builder.int_type(32))),
         };
 
+        let is_debuggable = self.arguments.interface.is_debuggable && private.has_one_lane();
+        let addresses = is_debuggable.then(|| ScratchAddresses::new(work_item, builder)).unwrap_or_default();
         let invariants = launch_invariants(work_item);
         let mut live = LiveValues::new(work_item, &agreement, &invariants, builder);
         let mut copies = Vec::new();
         for blocks in &regions {
-            let copy = RegionCopy::new(blocks, self.barriers, progress, private, is_merged);
+            let mut copy = RegionCopy::new(blocks, self.barriers, progress, private, is_merged);
             if blocks[0] == self.barriers.starts[0] {
                 invariants.iter().for_each(|&invariant| copy.capture(invariant));
             }
             live.restore(&copy, private, is_merged);
+            addresses.store_before(copy.prologue_end);
             copies.push(copy);
         }
 

@@ -7,7 +7,6 @@ use std::collections::HashSet;
 use inkwell::module::Module;
 
 use crate::llvm::{Function, ModuleExt, Symbol};
-use crate::pass_api::Result;
 
 /// `roots`, LLVM's own lists, and what those refer to at any depth.
 pub fn reached_from<'c>(
@@ -44,14 +43,16 @@ fn is_internalizable(symbol: Symbol) -> bool {
     !symbol.is_local() && !symbol.is_reserved() && !symbol.name().starts_with("__llvm_")
 }
 
+/// Whether the module needs `name` for something else, even after [`keep_only`].
+pub fn is_taken<'c>(module: &Module<'c>, name: &str, exports: &[Symbol<'c>]) -> bool {
+    let is_imported = |holder: Symbol| !holder.is_defined_here() && holder.is_used();
+    module.symbol(name).is_some_and(|holder| is_imported(holder) || exports.contains(&holder))
+}
+
 /// Gives `function` its C name, which an internal symbol must yield.
-pub fn publish(function: Function, name: &str) -> Result<()> {
+pub fn publish(function: Function, name: &str) {
     if let Some(holder) = function.module().symbol(name) {
-        if !holder.is_local() {
-            return Err(format!("cannot define {name}, because the module has a symbol of that name").into());
-        }
         holder.set_name(format!("{name}.internal"));
     }
     function.set_name(name);
-    Ok(())
 }

@@ -11,20 +11,17 @@ mod names;
 mod parameters;
 mod types;
 
-use std::path::Path;
-
 use xxhash_rust::xxh3::xxh3_64;
 
 use self::declarations::Declarations;
 use self::parameters::Reader;
-use crate::emit::output_file;
 use crate::llvm::Function;
-use crate::pass_api::{Result, Run};
+use crate::pass_api::Run;
 
 const LAUNCHER: &str = include_str!("launcher.h");
 
 /// `kernels` must still have their source's parameters.
-pub fn write<'c>(run: &Run<'_, 'c>, path: &Path, kernels: &[Function<'c>]) -> Result<()> {
+pub fn text<'c>(run: &Run<'_, 'c>, kernels: &[Function<'c>]) -> String {
     let mut reader = Reader::new(run);
     let mut declarations = Declarations::new(kernels);
     for &kernel in kernels {
@@ -38,7 +35,7 @@ pub fn write<'c>(run: &Run<'_, 'c>, path: &Path, kernels: &[Function<'c>]) -> Re
 
     let declarations = declarations.text;
     let guard = format!("OCL_KERNELS_{:016X}_H", xxh3_64(declarations.as_bytes()));
-    let header = format!(
+    format!(
         r#"/* Written by ocl-workgroups. Edit the kernels instead. */
 
 {LAUNCHER}
@@ -58,6 +55,5 @@ extern "C" {{
 #endif
 #endif
 "#
-    );
-    Ok(output_file::write(path, header.as_bytes())?)
+    )
 }
