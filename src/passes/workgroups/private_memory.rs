@@ -41,7 +41,8 @@ impl<'a, 'c> PrivateMemory<'a, 'c> {
 
     fn add(&mut self, size: u64, alignment: u32, place: fn(&mut Layout, u64, u32) -> u64) -> Field {
         let stride = round_up(size, alignment);
-        let all_lanes = stride.saturating_mul(self.lanes.into());
+        // AddressSanitizer guards the padding after a single copy.
+        let all_lanes = if self.has_one_lane() { size } else { stride.saturating_mul(self.lanes.into()) };
         let vector_alignment =
             if self.lanes > 1 { all_lanes.min(LINE.into()).next_power_of_two() } else { 1 };
         Field {
