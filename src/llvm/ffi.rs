@@ -158,6 +158,7 @@ pub struct Managers<'a> {
 pub struct VectorSupport {
     /// 0 if it has no vector registers.
     pub register_bits: u32,
+    pub register_count: u32,
     pub has_masked_access: bool,
     pub has_gather: bool,
     pub has_scatter: bool,

@@ -3,6 +3,7 @@
 use super::function::takes_only_numbers;
 use crate::builtins::site::Site;
 use crate::llvm::{Family, back_ends};
+use crate::pass_api::Phase;
 
 /// Outside loops.
 const MAX_COPIES: usize = 8;
@@ -10,6 +11,8 @@ const MAX_COPIES: usize = 8;
 const MAX_VECTOR_COPIES: usize = 2;
 /// In loops, which are counted apart from the other calls.
 const MAX_COPIES_IN_LOOPS: usize = 16;
+/// After the middle stage, for vectors, of which a batch may take several for each call in the source.
+const MAX_COPIES_IN_KERNEL: usize = 24;
 /// Outside loops, for a short expansion with a branch.
 const MAX_SHORT_COPIES: usize = 32;
 
@@ -18,6 +21,10 @@ pub fn expands_in_place(site: Site) -> bool {
     let result_type = site.result_type().ir_type(site.builder.context());
     if site.platform.is_widened_later() || !back_ends::can_return(site.platform.target, result_type) {
         return true;
+    }
+    if site.platform.phase == Phase::AfterMiddle && usage.is_in_loop && !site.is_scalar {
+        // Each kernel is one function by now, and must be as quick as it would be alone in its file.
+        return !site.call.has_flag("cold") && usage.in_function <= MAX_COPIES_IN_KERNEL;
     }
     if !usage.is_in_loop {
         let limit = if is_cpu && !site.is_scalar { MAX_VECTOR_COPIES } else { MAX_COPIES };

@@ -47,7 +47,7 @@ struct BlockFacts {
 
 // The twin of `ffi::VectorSupport`.
 struct VectorSupport {
-  unsigned RegisterBits;
+  unsigned RegisterBits, RegisterCount;
   bool HasMaskedAccess, HasGather, HasScatter;
 };
 
@@ -77,6 +77,7 @@ VectorSupport ocl_vector_support(Managers From, LLVMValueRef Fn, LLVMTypeRef Vec
     auto *Type = unwrap<VectorType>(Vector);
     Align Alignment(8);
     Support.RegisterBits = Costs.getRegisterBitWidth(TargetTransformInfo::RGK_FixedWidthVector).getFixedValue();
+    Support.RegisterCount = Costs.getNumberOfRegisters(Costs.getRegisterClassForType(/*Vector=*/true));
 #if LLVM_VERSION_MAJOR >= 21
     Support.HasMaskedAccess = Costs.isLegalMaskedStore(Type, Alignment, /*AddressSpace=*/0);
 #else

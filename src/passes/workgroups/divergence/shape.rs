@@ -130,15 +130,15 @@ impl Rules<'_> {
         let opcode = instruction.opcode()?;
         let is_clamp = intrinsic_among(instruction, &CLAMPS).is_some();
         let commutes = is_clamp || matches!(opcode, LLVMAnd | LLVMOr | LLVMXor);
-        let stride = match operands {
-            [first, Shape::Uniform, ..] => first.stride()?,
-            [Shape::Uniform, second, ..] if commutes => second.stride()?,
+        let (stride, uniform_position) = match operands {
+            [first, Shape::Uniform, ..] => (first.stride()?, 1),
+            [Shape::Uniform, second, ..] if commutes => (second.stride()?, 0),
             _ => return None,
         };
         if is_clamp {
             return Some((stride, false));
         }
-        let constant = instruction.operand(1)?.as_const_int();
+        let constant = instruction.operand(uniform_position)?.as_const_int();
         let stride_bits = u64::try_from(stride).ok()?;
         let span = stride_bits.checked_mul(u64::from(self.lanes) - 1)?;
         // The bits that differ between the lanes even where no carry leaves them.

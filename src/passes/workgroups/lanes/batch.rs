@@ -30,6 +30,8 @@ pub struct Strided<'c> {
     /// Each lane's real distance from `first`. Adding a uniform value keeps it, so it need not go round a loop.
     pub offsets: Value<'c>,
     pub vector: Value<'c>,
+    /// The stride may fail for every batch, as that of `i ^ j` does for a small `j`, and not only at an edge.
+    pub fails_often: bool,
 }
 
 pub struct Batch<'a, 'm, 'c> {
@@ -40,6 +42,8 @@ pub struct Batch<'a, 'm, 'c> {
     pub lanes: u32,
     /// Only the usual version of a region makes remarks.
     pub reports: bool,
+    /// This version runs only the work-items that another has declined.
+    pub is_rare: bool,
     /// The active lanes. There is always one, and no lane of the mask is poison. In other vectors an inactive
     /// lane may be.
     pub mask: Value<'c>,

@@ -137,16 +137,24 @@ impl<'c> Batch<'_, '_, 'c> {
         let in_register = self.choice.register_bits / math.result.scalar.bits().max(32);
         let width = in_register.clamp(2, 16).min(self.lanes);
         // An expansion branches to its slow path if any lane needs that, so inactive ones get a harmless value.
-        let harmless = |vector: Value<'c>| {
-            let one =
-                if vector.ty().is_float() { vector.ty().const_float(1.0) } else { vector.ty().const_int(1) };
+        let harmless = |argument: Value<'c>| {
+            let vector = self.vector(argument);
+            if self.uniform(argument).is_some() {
+                return vector;
+            }
+            let ty = vector.ty();
+            let one = if ty.is_float() { ty.const_float(1.0) } else { ty.const_int(1) };
             self.builder.select(self.mask, self.builder.freeze(vector), one)
         };
-        let vectors = Vec::from_iter(arguments.iter().map(|&argument| harmless(self.vector(argument))));
+        let vectors = Vec::from_iter(arguments.iter().copied().map(harmless));
         let mut results = Vec::new();
         for start in (0..self.lanes).step_by(width as usize) {
             let pieces = vectors.iter().map(|&vector| self.pick(vector, start..start + width));
-            results.push(math.call_overload(self.builder, &Vec::from_iter(pieces))?);
+            let call = math.call_overload(self.builder, &Vec::from_iter(pieces))?;
+            if self.is_rare {
+                call.add_flag("cold");
+            }
+            results.push(call.value());
         }
         Some(vec![self.concatenate(&results)])
     }

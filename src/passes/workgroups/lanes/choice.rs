@@ -39,6 +39,7 @@ pub struct Choice {
     /// The regions are widened whatever that costs.
     pub is_demanded: bool,
     pub register_bits: u32,
+    pub register_count: u64,
     /// Groups half as wide as a batch are common, as 8 by 8 is beside 16 by 16.
     pub expects_half_batches: bool,
     /// A masked access costs no more than a plain one, as with AVX-512.
@@ -52,6 +53,7 @@ impl Choice {
         lanes: 1,
         is_demanded: false,
         register_bits: 0,
+        register_count: 0,
         expects_half_batches: false,
         has_cheap_masks: false,
         support: Vec::new(),
@@ -88,6 +90,7 @@ impl Choice {
             lanes,
             is_demanded: demanded.is_some(),
             register_bits,
+            register_count: support[0].register_count.into(),
             expects_half_batches,
             has_cheap_masks,
             support,

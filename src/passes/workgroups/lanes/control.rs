@@ -4,6 +4,8 @@
 
 use std::collections::HashMap;
 
+use inkwell::IntPredicate::SLT;
+
 use super::batch::{Batch, Widened, leaves};
 use super::calls::is_hint;
 use crate::llvm::{Block, Opcode, Type, Value};
@@ -27,9 +29,9 @@ pub fn write_body(batch: Batch) {
     let blocks = Vec::from_iter((0..=divergence.blocks.len()).map(|_| builder.function().append_block()));
     let mut control =
         Control { batch, blocks, arrivals: Vec::new(), masks: Vec::new(), phis: HashMap::new() };
-    for (number, (block, step)) in divergence.blocks.iter().zip(&divergence.steps).enumerate() {
-        let has_own_mask = number != 0 && step.same_mask_as.is_none();
-        control.arrivals.push(has_own_mask.then(|| builder.variable(control.batch.mask.ty().zero())));
+    for (block, step) in divergence.blocks.iter().zip(&divergence.steps) {
+        let has_own_mask = step.same_mask_as.is_none() && !step.pending.is_empty();
+        control.arrivals.push(has_own_mask.then(|| builder.variable(control.no_lanes())));
         for phi in block.phis() {
             let variables = control.types_of(phi).into_iter().map(|ty| builder.variable(ty.poison()));
             control.phis.insert(phi, variables.collect());
@@ -51,15 +53,18 @@ impl<'c> Control<'_, '_, 'c> {
         if let Some(earlier) = step.same_mask_as {
             self.batch.mask = self.masks[earlier];
         } else if let Some(variable) = self.arrivals[number] {
-            self.batch.mask = builder.read(variable);
-            builder.assign(variable, self.batch.mask.ty().zero());
+            self.batch.mask = self.read_mask(variable);
+            builder.assign(variable, self.no_lanes());
+        } else {
+            // No lane is anywhere else.
+            self.batch.mask = self.batch.occupied;
         }
         self.masks.push(self.batch.mask);
         for phi in scalar_block.phis() {
             let widened = self.read_phi(phi);
             self.batch.values.insert(phi, widened);
         }
-        if let Some(skip_to) = step.skip_to {
+        if let Some(skip_to) = step.skip_to.filter(|_| !step.pending.is_empty()) {
             let body = builder.function().append_block();
             builder.branch_if(self.batch.any(self.batch.mask), body, self.blocks[skip_to]);
             builder.move_to_end_of(body);
@@ -113,9 +118,12 @@ impl<'c> Control<'_, '_, 'c> {
         let (builder, blocks) = (self.batch.builder, &self.batch.divergence.blocks);
         let Some(target) = blocks.get(edge.target) else { return };
         if let Some(variable) = self.arrivals[edge.target] {
-            let all =
-                if edge.merges { builder.binary(Opcode::LLVMOr, builder.read(variable), mask) } else { mask };
-            builder.assign(variable, all);
+            let all = if edge.merges {
+                builder.binary(Opcode::LLVMOr, self.read_mask(variable), mask)
+            } else {
+                mask
+            };
+            builder.assign(variable, self.stored_form(all));
         }
         for phi in target.phis() {
             let index =
@@ -127,6 +135,32 @@ impl<'c> Control<'_, '_, 'c> {
                 builder.assign(variable, all);
             }
         }
+    }
+
+    /// Without mask registers, a back end keeps a vector of `i1` in narrow lanes from one block to the next, and
+    /// must pack and unpack it. So a mask is stored in lanes of 32 bits, behind a fence that keeps InstCombine
+    /// from undoing that. The fence costs nothing, but takes only floats.
+    fn stored_form(&self, mask: Value<'c>) -> Value<'c> {
+        let (builder, lanes) = (self.batch.builder, self.batch.lanes);
+        if self.batch.choice.has_cheap_masks {
+            return mask;
+        }
+        let floats = Type::float(builder.context(), 32).vector(lanes);
+        let wide = builder.bitcast(builder.resize(mask, builder.int_type(32).vector(lanes), true), floats);
+        if wide.is_constant() { wide } else { builder.intrinsic("llvm.arithmetic.fence", &[floats], &[wide]) }
+    }
+
+    fn no_lanes(&self) -> Value<'c> {
+        self.stored_form(self.batch.mask.ty().zero())
+    }
+
+    fn read_mask(&self, variable: Value<'c>) -> Value<'c> {
+        let (builder, stored) = (self.batch.builder, self.batch.builder.read(variable));
+        if self.batch.choice.has_cheap_masks {
+            return stored;
+        }
+        let integers = builder.bitcast(stored, builder.int_type(32).vector(self.batch.lanes));
+        builder.icmp(SLT, integers, integers.ty().zero())
     }
 
     /// The types of a phi's variables. [`Self::values_for`] and [`Self::read_phi`] use the same order.

@@ -18,11 +18,13 @@ use crate::passes::workgroups::divergence::shape::Shape;
 const MAX_VALUE_BYTES: u64 = 1024;
 /// Costs count simple instructions.
 const MATH_COST: u64 = 20;
+/// For each turn of the launcher's inner loop.
+const LOOP_COST: u64 = 4;
 /// How often a loop is taken to run.
 const ITERATIONS: u64 = 8;
 /// In instructions. Larger regions get fewer lanes, which they need less, and which compile sooner.
 const SMALL_REGION: usize = 120;
-const LARGE_REGION: usize = 600;
+const LARGE_REGION: usize = 1500;
 
 /// Whether each value fits in a few vectors.
 pub fn has_vector_types(run: &Run, divergence: &Divergence) -> bool {
@@ -83,24 +85,39 @@ pub fn has_plain_race(divergence: &Divergence) -> bool {
 /// How many of a batch's work-items run best together. More hide the latency of each operation and share the
 /// scalar work, until their values no longer fit in the registers.
 pub fn best_width(run: &Run, divergence: &Divergence, choice: &Choice) -> u32 {
-    let (mut carried_bytes, mut has_divergent_loop) = (0, false);
-    for (number, block) in divergence.blocks.iter().enumerate() {
-        let step = &divergence.steps[number];
-        if divergence.nodes[number].innermost_loop == Some(number) {
-            let varying = block.phis().filter(|&phi| divergence.shape(phi) == Shape::Varying);
-            carried_bytes = carried_bytes.max(varying.map(|phi| run.target.size_of(phi.ty())).sum());
-        }
-        has_divergent_loop |= step.is_divergent && divergence.nodes[number].innermost_loop.is_some();
-    }
+    let depth = |number: usize| loops_around(&divergence.nodes, number).count();
+    let diverging = (0..divergence.steps.len()).filter(|&number| divergence.steps[number].is_divergent);
+    let divergent_depth = diverging.map(depth).max().unwrap_or(0);
     let size: usize = divergence.blocks.iter().map(|block| block.instructions().count()).sum();
-    let registers = if size > LARGE_REGION || carried_bytes > 32 {
+    // A work-item's floats, each of which takes one register for each register's worth of lanes.
+    let live_words = peak_live_bytes(run, divergence).div_ceil(4);
+    let registers = if size > LARGE_REGION || divergent_depth > 1 || live_words > 2 * choice.register_count {
         1
-    } else if size > SMALL_REGION || carried_bytes > 12 || has_divergent_loop {
+    } else if size > SMALL_REGION || divergent_depth > 0 || 3 * live_words > choice.register_count {
         2
     } else {
         4
     };
     (registers * choice.register_bits / 32).clamp(2, choice.lanes)
+}
+
+/// The most bytes of varying values that one work-item has live at once, going by the order of the blocks.
+fn peak_live_bytes(run: &Run, divergence: &Divergence) -> u64 {
+    let instructions = Vec::from_iter(divergence.blocks.iter().flat_map(|block| block.instructions()));
+    let bytes = |value: Value| if value.ty().is_sized() { run.target.size_of(value.ty()) } else { 0 };
+    let (mut live, mut live_bytes, mut peak) = (HashSet::new(), 0, 0);
+    for &instruction in instructions.iter().rev() {
+        if live.remove(&instruction) {
+            live_bytes -= bytes(instruction);
+        }
+        if instruction.opcode() != Some(LLVMPHI) {
+            let varying =
+                instruction.operands().filter(|&operand| divergence.shape(operand) == Shape::Varying);
+            live_bytes += varying.filter(|&operand| live.insert(operand)).map(bytes).sum::<u64>();
+        }
+        peak = peak.max(live_bytes);
+    }
+    peak
 }
 
 /// Whether any access of the region is a gather or a scatter.
@@ -111,7 +128,7 @@ pub fn has_gathers(run: &Run, divergence: &Divergence) -> bool {
 }
 
 pub fn widening_pays(run: &Run, divergence: &Divergence, choice: &Choice, lanes: u32) -> bool {
-    let (mut scalar_total, mut vector_total) = (0, 0);
+    let (mut scalar_total, mut vector_total) = (2 * LOOP_COST * u64::from(lanes), 2 * LOOP_COST);
     for (number, block) in divergence.blocks.iter().enumerate() {
         let frequency = ITERATIONS.pow(loops_around(&divergence.nodes, number).take(4).count() as u32);
         // Lanes idle while others take another path, or go on round a loop.
@@ -168,8 +185,8 @@ fn costs<'c>(
                 registers(access.element_size.into())
             }
             Some(Pattern::Spaced(spacing)) => 3 * registers((spacing * access.element_size).into()),
-            None if address == Shape::Varying => lanes * (2 + count.min(3)),
-            None => lanes * (1 + count.min(3)),
+            None if address == Shape::Varying => lanes * (3 + count.min(3)),
+            None => lanes * (2 + count.min(3)),
         };
         return (1, vector);
     }

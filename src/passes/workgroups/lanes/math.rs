@@ -25,7 +25,7 @@ impl<'c> MathCall<'c> {
     }
 
     /// Calls the overload for the lanes of `arguments`. None if the module declares that with another ABI.
-    pub fn call_overload(&self, builder: &Builder<'c>, arguments: &[Value<'c>]) -> Option<Value<'c>> {
+    pub fn call_overload(&self, builder: &Builder<'c>, arguments: &[Value<'c>]) -> Option<Call<'c>> {
         let lanes = arguments[0].ty().lanes().unwrap_or(1);
         let numbers = self.signature.parameters.iter().filter_map(SourceType::as_numeric);
         let types = Vec::from_iter(numbers.map(|ty| ty.scalar.with_lanes(lanes)));
@@ -45,7 +45,7 @@ impl<'c> MathCall<'c> {
         builder.set_fast_math(self.call.fast_math());
         let call = builder.call_external(&symbol, result, arguments, |new| Effects::PURE.give_to(new));
         builder.set_fast_math(Default::default());
-        Some(call.value())
+        Some(call)
     }
 
     /// Replaces a call on vectors with one for each element.
@@ -57,7 +57,7 @@ impl<'c> MathCall<'c> {
         let mut elements = Vec::new();
         for index in 0..self.result.lanes {
             let scalars = arguments.iter().map(|&vector| builder.extract_lane(vector, builder.i32(index)));
-            elements.push(self.call_overload(&builder, &Vec::from_iter(scalars))?);
+            elements.push(self.call_overload(&builder, &Vec::from_iter(scalars))?.value());
         }
         if let Some(value) = source.deliver(&builder, Some(builder.gather(&elements))) {
             call.replace_all_uses_with(value);

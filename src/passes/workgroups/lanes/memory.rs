@@ -125,10 +125,15 @@ impl<'c> Batch<'_, '_, 'c> {
         let shape = self.shape(access.pointer);
         let is_full = self.are_equal(self.mask, self.mask.ty().const_int(1));
         let builder = self.builder;
-        // This path is rare, so short code matters more than quick code.
-        let elsewhere = || match access.count {
-            1 if has_instruction(access, support) => self.access_scattered(access, support),
-            _ => self.run_for_each_lane(instruction),
+        let elsewhere = || {
+            // If this path is rare, short code matters more than quick code.
+            if self.strided(access.pointer).fails_often
+                || access.count == 1 && has_instruction(access, support)
+            {
+                self.access_scattered(access, support)
+            } else {
+                self.run_for_each_lane(instruction)
+            }
         };
         let Some(pattern) = access.pattern(shape, support) else {
             self.report(instruction, if access.stored.is_some() { "is a scatter" } else { "is a gather" });

@@ -102,7 +102,7 @@ impl<'c> Draft<'c> {
         Some(Self { lanes, is_masked, assumptions, divergence: Divergence::of(scalar, &seeds, rules)? })
     }
 
-    fn write(&self, run: &Run, scalar: Function<'c>, choice: &Choice, reports: bool) -> Version<'c> {
+    fn write(&self, run: &Run, scalar: Function<'c>, choice: &Choice, is_first: bool) -> Version<'c> {
         let Self { lanes, is_masked, ref divergence, .. } = *self;
         let flag = Type::int(scalar.ty().context(), 1);
         let mut parameters = Vec::from_iter(scalar.parameters().map(Value::ty));
@@ -118,7 +118,8 @@ impl<'c> Draft<'c> {
             divergence,
             builder: &builder,
             lanes,
-            reports,
+            reports: is_first,
+            is_rare: is_masked && !is_first,
             mask,
             occupied: mask,
             values,

@@ -25,7 +25,7 @@ impl<'c> Batch<'_, '_, 'c> {
             Some(_) => self.builder.offset_address(first, offsets),
             None => self.builder.binary(LLVMAdd, self.splat(first), offsets),
         };
-        Strided { first, holds, offsets, vector }
+        Strided { first, holds, offsets, vector, fails_often: false }
     }
 
     pub fn offset_type(&self, first: Value<'c>) -> Type<'c> {
@@ -60,8 +60,14 @@ impl<'c> Batch<'_, '_, 'c> {
                 instruction.operands().fold(self.flag(true), |all, one| self.both(all, self.holds(one)));
             (first, self.both(inherited, self.keeps_stride(instruction, first)))
         };
+        let has_uniform_period =
+            matches!(instruction.opcode(), Some(LLVMAnd | LLVMOr | LLVMXor | LLVMURem | LLVMSRem))
+                && !instruction.operands().any(Value::is_constant);
+        let inherits =
+            |operand| matches!(self.values.get(&operand), Some(Widened::Strided(own)) if own.fails_often);
+        let fails_often = has_uniform_period || instruction.operands().any(inherits);
         if let Some(source) = self.shifted_operand(instruction) {
-            return self.offset_from(first, holds, self.strided(source).offsets);
+            return Strided { fails_often, ..self.offset_from(first, holds, self.strided(source).offsets) };
         }
 
         let in_general = || self.widen_varying(instruction);
@@ -73,7 +79,7 @@ impl<'c> Batch<'_, '_, 'c> {
         let as_integers =
             |lanes| self.builder.cast(LLVMPtrToInt, lanes, self.offset_type(first).vector(self.lanes));
         let offsets = self.builder.binary(LLVMSub, as_integers(vector), as_integers(self.splat(first)));
-        Strided { first, holds, offsets, vector }
+        Strided { first, holds, offsets, vector, fails_often }
     }
 
     /// Widens an instruction before the region starts. Returns the condition under which it has its shape.
@@ -232,7 +238,7 @@ impl<'c> Batch<'_, '_, 'c> {
             }
             LLVMAnd => match other().as_const_int() {
                 // A remainder by a power of two, which is also how LLVM writes the `zext` of a `trunc`.
-                Some(mask) if mask.wrapping_add(1).is_power_of_two() => {
+                Some(mask) if mask.wrapping_add(1).is_power_of_two() && i128::from(mask) >= lanes.length => {
                     builder.icmp(ULE, result, result.ty().const_int(i128::from(mask) - lanes.length))
                 }
                 _ => {
