@@ -4,10 +4,9 @@
 
 use std::collections::HashMap;
 
-use inkwell::IntPredicate::SLT;
-
 use super::batch::{Batch, Widened, leaves};
 use super::calls::is_hint;
+use super::masks::Mask;
 use crate::llvm::{Block, Opcode, Type, Value};
 use crate::passes::workgroups::divergence::schedule::{Edge, Step};
 use crate::passes::workgroups::divergence::shape::Shape;
@@ -19,7 +18,9 @@ struct Control<'a, 'm, 'c> {
     /// The lanes that have arrived at each block. All are false again once it has run.
     arrivals: Vec<Option<Value<'c>>>,
     /// The mask with which each block has run.
-    masks: Vec<Value<'c>>,
+    masks: Vec<Mask<'c>>,
+    occupied: Mask<'c>,
+    no_lanes: Mask<'c>,
     phis: HashMap<Value<'c>, Vec<Value<'c>>>,
 }
 
@@ -27,11 +28,19 @@ struct Control<'a, 'm, 'c> {
 pub fn write_body(batch: Batch) {
     let (builder, divergence) = (batch.builder, batch.divergence);
     let blocks = Vec::from_iter((0..=divergence.blocks.len()).map(|_| builder.function().append_block()));
-    let mut control =
-        Control { batch, blocks, arrivals: Vec::new(), masks: Vec::new(), phis: HashMap::new() };
+    let [occupied, no_lanes] = [batch.occupied, batch.occupied.ty().zero()].map(|flags| batch.mask_of(flags));
+    let mut control = Control {
+        batch,
+        blocks,
+        arrivals: Vec::new(),
+        masks: Vec::new(),
+        occupied,
+        no_lanes,
+        phis: HashMap::new(),
+    };
     for (block, step) in divergence.blocks.iter().zip(&divergence.steps) {
         let has_own_mask = step.same_mask_as.is_none() && !step.pending.is_empty();
-        control.arrivals.push(has_own_mask.then(|| builder.variable(control.no_lanes())));
+        control.arrivals.push(has_own_mask.then(|| builder.variable(no_lanes.0)));
         for phi in block.phis() {
             let variables = control.types_of(phi).into_iter().map(|ty| builder.variable(ty.poison()));
             control.phis.insert(phi, variables.collect());
@@ -50,16 +59,19 @@ impl<'c> Control<'_, '_, 'c> {
         let (builder, scalar_block) = (self.batch.builder, self.batch.divergence.blocks[number]);
         builder.move_to_end_of(self.blocks[number]);
         builder.locate_at(None);
-        if let Some(earlier) = step.same_mask_as {
-            self.batch.mask = self.masks[earlier];
-        } else if let Some(variable) = self.arrivals[number] {
-            self.batch.mask = self.read_mask(variable);
-            builder.assign(variable, self.no_lanes());
-        } else {
+        let mask = match (step.same_mask_as, self.arrivals[number]) {
+            (Some(earlier), _) => self.masks[earlier],
+            (None, Some(variable)) => {
+                let arrived = Mask(builder.read(variable));
+                builder.assign(variable, self.no_lanes.0);
+                arrived
+            }
             // No lane is anywhere else.
-            self.batch.mask = self.batch.occupied;
-        }
-        self.masks.push(self.batch.mask);
+            (None, None) => self.occupied,
+        };
+        self.masks.push(mask);
+        self.batch.mask =
+            if step.pending.is_empty() { self.batch.occupied } else { self.batch.flags_of(mask) };
         for phi in scalar_block.phis() {
             let widened = self.read_phi(phi);
             self.batch.values.insert(phi, widened);
@@ -85,7 +97,7 @@ impl<'c> Control<'_, '_, 'c> {
     fn write_branch(&self, number: usize, step: &Step, terminator: Value<'c>) {
         let (batch, builder) = (&self.batch, self.batch.builder);
         let follow = |edge: Edge| {
-            self.arrive(number, edge, batch.mask);
+            self.arrive(number, edge, self.masks[number]);
             builder.branch(self.blocks[edge.next]);
         };
         let Some(condition) = terminator.branch_condition() else { return follow(step.edges[0]) };
@@ -99,68 +111,40 @@ impl<'c> Control<'_, '_, 'c> {
             return;
         }
 
-        let taken = batch.active_where(batch.vector(condition));
-        let masks = [taken, builder.binary(Opcode::LLVMXor, batch.mask, taken)];
+        let taken =
+            batch.combine(Opcode::LLVMAnd, self.masks[number], batch.mask_of(batch.vector(condition)));
+        let masks = [taken, batch.combine(Opcode::LLVMXor, self.masks[number], taken)];
         for (&edge, mask) in step.edges.iter().zip(masks) {
             self.arrive(number, edge, mask);
         }
         match step.edges.iter().position(|edge| edge.target <= number) {
             Some(back) => {
                 let [header, onwards] = [back, 1 - back].map(|edge| self.blocks[step.edges[edge].next]);
-                builder.branch_if(batch.any(masks[back]), header, onwards);
+                builder.branch_if(batch.any(batch.flags_of(masks[back])), header, onwards);
             }
             None => builder.branch(self.blocks[step.edges[0].next]),
         }
     }
 
     /// Takes the lanes of `mask` over an edge.
-    fn arrive(&self, from: usize, edge: Edge, mask: Value<'c>) {
+    fn arrive(&self, from: usize, edge: Edge, mask: Mask<'c>) {
         let (builder, blocks) = (self.batch.builder, &self.batch.divergence.blocks);
         let Some(target) = blocks.get(edge.target) else { return };
         if let Some(variable) = self.arrivals[edge.target] {
-            let all = if edge.merges {
-                builder.binary(Opcode::LLVMOr, self.read_mask(variable), mask)
-            } else {
-                mask
-            };
-            builder.assign(variable, self.stored_form(all));
+            let merge = || self.batch.combine(Opcode::LLVMOr, Mask(builder.read(variable)), mask);
+            builder.assign(variable, if edge.merges { merge().0 } else { mask.0 });
         }
+        let flags = self.batch.flags_of(mask);
         for phi in target.phis() {
             let index =
                 (0..).find(|&index| phi.incoming_block(index) == blocks[from]).expect("the edge exists");
             let incoming = self.values_for(phi, phi.operand(index).expect("the edge has a value"));
             for (&variable, value) in self.phis[&phi].iter().zip(incoming) {
                 let all =
-                    if edge.merges { builder.select(mask, value, builder.read(variable)) } else { value };
+                    if edge.merges { builder.select(flags, value, builder.read(variable)) } else { value };
                 builder.assign(variable, all);
             }
         }
-    }
-
-    /// Without mask registers, a back end keeps a vector of `i1` in narrow lanes from one block to the next, and
-    /// must pack and unpack it. So a mask is stored in lanes of 32 bits, behind a fence that keeps InstCombine
-    /// from undoing that. The fence costs nothing, but takes only floats.
-    fn stored_form(&self, mask: Value<'c>) -> Value<'c> {
-        let (builder, lanes) = (self.batch.builder, self.batch.lanes);
-        if self.batch.choice.has_cheap_masks {
-            return mask;
-        }
-        let floats = Type::float(builder.context(), 32).vector(lanes);
-        let wide = builder.bitcast(builder.resize(mask, builder.int_type(32).vector(lanes), true), floats);
-        if wide.is_constant() { wide } else { builder.intrinsic("llvm.arithmetic.fence", &[floats], &[wide]) }
-    }
-
-    fn no_lanes(&self) -> Value<'c> {
-        self.stored_form(self.batch.mask.ty().zero())
-    }
-
-    fn read_mask(&self, variable: Value<'c>) -> Value<'c> {
-        let (builder, stored) = (self.batch.builder, self.batch.builder.read(variable));
-        if self.batch.choice.has_cheap_masks {
-            return stored;
-        }
-        let integers = builder.bitcast(stored, builder.int_type(32).vector(self.batch.lanes));
-        builder.icmp(SLT, integers, integers.ty().zero())
     }
 
     /// The types of a phi's variables. [`Self::values_for`] and [`Self::read_phi`] use the same order.

@@ -6,7 +6,7 @@
 //! | Module | Job |
 //! |---|---|
 //! | [`choice`], [`cost`] | How many lanes a kernel gets, and which regions stay scalar |
-//! | [`control`] | Blocks, masks and phis |
+//! | [`control`], [`masks`] | Blocks, masks and phis |
 //! | [`operations`], [`calls`], [`memory`] | Instructions |
 //! | [`strides`] | The first lane of a strided value, and the test that its stride holds |
 //! | [`each_lane`] | What has no vector form |
@@ -17,6 +17,7 @@ pub mod choice;
 mod control;
 mod cost;
 mod each_lane;
+mod masks;
 pub mod math;
 mod memory;
 mod operations;
