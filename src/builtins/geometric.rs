@@ -142,11 +142,6 @@ fn length<'a>(site: Site<'a>, p: Expr<'a>) -> Expr<'a> {
     }
     let squares = SumOfSquares::of(p);
     let scaled_length = |scale: Expr<'a>| SumOfSquares::of(p * scale).sum.sqrt();
-    if site.platform.is_widened_later() {
-        let needs_scale = squares.is_inaccurate();
-        let scaled = scaled_length(needs_scale.select(squares.scale(), 1));
-        return scaled * needs_scale.select(squares.inverse_scale(), 1);
-    }
     squares.if_accurate(squares.sum.sqrt(), || scaled_length(squares.scale()) * squares.inverse_scale())
 }
 
@@ -155,26 +150,23 @@ fn normalize<'a>(site: Site<'a>, p: Expr<'a>) -> Expr<'a> {
     if !p.ty.is_vector() {
         return p.abs().gt(0).select(p.like(1).copysign(p), p);
     }
-    if site.platform.is_widened_later() {
-        return normalize_with_scaling(p, |squares| squares.is_inaccurate().select(squares.scale(), 1));
-    }
     let squares = SumOfSquares::of(p);
     squares.if_accurate(p / squares.sum.sqrt(), || {
         // The second attempt is most of the code, so many calls share it.
-        let result = expand(site, |site| site.in_float(|[p]| normalize_with_scaling(p, SumOfSquares::scale)));
+        let result = expand(site, |site| site.in_float(|[p]| normalize_with_scaling(p)));
         result.promoted()
     })
 }
 
 /// The second attempt of [`normalize`], which has the edge cases too. A point of all zeros stays as it is.
-fn normalize_with_scaling<'a>(p: Expr<'a>, scale_for: fn(&SumOfSquares<'a>) -> Expr<'a>) -> Expr<'a> {
+fn normalize_with_scaling<'a>(p: Expr<'a>) -> Expr<'a> {
     let squares = SumOfSquares::of(p);
     // Infinite components count as one, and then the others as zero.
     let is_infinite = p.is_infinite();
     let has_infinity = is_infinite.any();
     let ones_and_zeros = is_infinite.select(p.like(1).copysign(p), p * 0.0);
     let p = has_infinity.select(ones_and_zeros, p);
-    let scale = is_infinite.any().select(squares.sum.like(1), scale_for(&squares));
+    let scale = is_infinite.any().select(squares.sum.like(1), squares.scale());
 
     let scaled_length = SumOfSquares::of(p * scale).sum.sqrt();
     let is_zero = scaled_length.eq(0);

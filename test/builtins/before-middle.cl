@@ -46,7 +46,7 @@ uchar16 bytes(uchar16 a, uchar16 mask) { return shuffle2(a, a + a, mask); }
 int4 saturated(float4 a) { return convert_int4_sat(a); }
 void truncated(float4 a, global half *p) { vstore_half4_rtz(a, 0, p); }
 void rounded_up(float4 a, global half4 *p) { *p = convert_half4_rtp(a); }
-float4 unit(float4 a) { return fast_normalize(a) + normalize(a) * length(a); }
+float4 unit(float4 a) { return fast_normalize(a); }
 
 // So many calls would otherwise share one function.
 float4 scaled(float4 a, int4 n) { return ldexp(ldexp(ldexp(a, n), n + 1), n + 2); }

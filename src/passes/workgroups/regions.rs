@@ -45,7 +45,11 @@ impl<'a> RegionFormer<'a> {
         };
 
         let is_debuggable = self.arguments.interface.is_debuggable && private.has_one_lane();
-        let addresses = is_debuggable.then(|| ScratchAddresses::new(work_item, builder)).unwrap_or_default();
+        let addresses = if is_debuggable {
+            ScratchAddresses::new(work_item, builder)
+        } else {
+            ScratchAddresses::default()
+        };
         let invariants = launch_invariants(work_item);
         let mut live = LiveValues::new(work_item, &agreement, &invariants, builder);
         let mut copies = Vec::new();
