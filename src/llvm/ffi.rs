@@ -268,7 +268,6 @@ unsafe extern "C" {
     pub safe fn ocl_clone_blocks<'c>(blocks: MutableSlice<Block<'c>>, into: Function<'c>);
     /// The functions differ, and both values of each pair have one type.
     pub fn ocl_move_body<'c>(from: Function<'c>, to: Function<'c>, replacements: Slice<[Value<'c>; 2]>);
-    pub safe fn ocl_move_subprogram<'c>(from: Function<'c>, to: Function<'c>);
     pub safe fn ocl_copy_function_attributes<'c>(from: Function<'c>, to: Function<'c>);
     /// `model` is an instruction or a constant expression, which is valid with these `operands` and the type `ty`.
     pub fn ocl_insert_copy<'c>(
@@ -282,6 +281,24 @@ unsafe extern "C" {
     pub safe fn ocl_drop_poison_flags(instruction: Instruction);
     pub safe fn ocl_lower_atomic(value: Value) -> bool;
     pub safe fn ocl_remove_from_used_lists<'c>(module: ModuleHandle<'c>, symbols: Slice<Symbol<'c>>);
+
+    // debug_info.cpp
+    pub safe fn ocl_is_described(value: Value) -> bool;
+    pub safe fn ocl_describe_as_caller<'c>(caller: Function<'c>, name: Bytes, callee: Function<'c>);
+    pub safe fn ocl_move_variables<'c>(
+        module: ModuleHandle<'c>,
+        from: Value<'c>,
+        to: Value<'c>,
+        is_indirect: bool,
+        offset: i32,
+    );
+    /// `global` is a variable, and `into` has a body.
+    pub fn ocl_describe_as_automatic<'c>(
+        global: Symbol<'c>,
+        into: Function<'c>,
+        base: Value<'c>,
+        offset: u64,
+    );
 
     // source_types.cpp
     pub safe fn ocl_debug_parameter_type(function: Function, index: u32) -> OrNull<DiNode>;

@@ -27,11 +27,6 @@ impl<'c> Function<'c> {
         unsafe { ffi::ocl_move_body(source, self, Slice::new(&pairs)) }
     }
 
-    /// Becomes the function that the debug info of `source` describes.
-    pub fn take_debug_info(self, source: Self) {
-        ffi::ocl_move_subprogram(source, self);
-    }
-
     /// Adds the attributes of `model` itself, but not those of its parameters.
     pub fn copy_attributes_from(self, model: Self) {
         ffi::ocl_copy_function_attributes(model, self);

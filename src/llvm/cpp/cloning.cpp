@@ -42,11 +42,6 @@ void ocl_move_body(LLVMValueRef From, LLVMValueRef To, Slice<std::array<LLVMValu
   remapInstructionsInBlocks(Moved, Replacements);
 }
 
-void ocl_move_subprogram(LLVMValueRef From, LLVMValueRef To) {
-  unwrap<Function>(To)->setSubprogram(unwrap<Function>(From)->getSubprogram());
-  unwrap<Function>(From)->setSubprogram(nullptr);
-}
-
 void ocl_copy_function_attributes(LLVMValueRef From, LLVMValueRef To) {
   Function *Source = unwrap<Function>(From);
   unwrap<Function>(To)->addFnAttrs(AttrBuilder(Source->getContext(), Source->getAttributes().getFnAttrs()));

@@ -6,7 +6,7 @@ pub mod attributes;
 pub mod builder;
 pub mod call;
 pub mod check;
-pub mod debug_variables;
+pub mod debug_info;
 pub mod dispatch;
 pub mod function;
 pub mod hints;

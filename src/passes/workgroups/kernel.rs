@@ -140,7 +140,10 @@ pub fn compile<'c>(
     builder.move_to_end_of(exit);
     builder.ret_void();
 
+    // A debugger sets a breakpoint in every copy of a line only if each is an inlined call of its own.
+    workgroups.describe_as_caller_of(kernel.source, &format!("{}_workgroups", kernel.source.name()));
     for call in launcher.calls.into_iter().rev() {
+        call.ensure_debug_location();
         assert!(call.inline(), "a region can be inlined");
     }
     for stage in stages {
@@ -149,7 +152,6 @@ pub fn compile<'c>(
     }
     lower_narrow_atomics(workgroups);
     choice.allow_registers(workgroups);
-    workgroups.take_debug_info(kernel.source);
     run.analyses.run_passes(workgroups, "sroa");
     optimise(workgroups, TIDY_LAUNCHER);
     if kernel.source.has_flag("optnone") {

@@ -33,6 +33,9 @@ impl<'a> RegionFormer<'a> {
     ) -> Vec<Stage<'a>> {
         let (work_item, builder) = (self.work_item, self.arguments.builder);
         self.barriers.erase_calls();
+        // A debugger sees only the variables that were declared in the same function.
+        let is_debuggable = self.arguments.interface.is_debuggable && private.has_one_lane();
+        let regions = regions.filter(|_| !is_debuggable || self.barriers.is_empty());
         let is_merged = regions.is_none();
         let regions = regions.unwrap_or_else(|| vec![work_item.blocks().collect()]);
         let target = self.arguments.interface.target;
@@ -44,12 +47,7 @@ impl<'a> RegionFormer<'a> {
             own_next: agreement.may_return_early.then(|| private.add_value(builder.int_type(32))),
         };
 
-        let is_debuggable = self.arguments.interface.is_debuggable && private.has_one_lane();
-        let addresses = if is_debuggable {
-            ScratchAddresses::new(work_item, builder)
-        } else {
-            ScratchAddresses::default()
-        };
+        let addresses = is_debuggable.then(|| ScratchAddresses::new(work_item, builder)).unwrap_or_default();
         let invariants = launch_invariants(work_item);
         let mut live = LiveValues::new(work_item, &agreement, &invariants, builder);
         let mut copies = Vec::new();

@@ -1,4 +1,4 @@
-// Where debug info says that variables are.
+// Where debug info says that functions and variables are.
 #include "glue.h"
 
 #include <llvm/ADT/SetVector.h>
@@ -22,6 +22,18 @@ static void removeFromUnits(Module &M, DIGlobalVariableExpression *Removed) {
 extern "C" {
 
 bool ocl_is_described(LLVMValueRef V) { return unwrap(V)->isUsedByMetadata(); }
+
+void ocl_describe_as_caller(LLVMValueRef Caller, Bytes Name, LLVMValueRef Callee) {
+  Function &F = *unwrap<Function>(Caller);
+  DISubprogram *Model = unwrap<Function>(Callee)->getSubprogram();
+  if (!Model)
+    return;
+  DIBuilder Builder(*F.getParent(), /*AllowUnresolved=*/true, Model->getUnit());
+  auto *Type = Builder.createSubroutineType(Builder.getOrCreateTypeArray({nullptr}));
+  F.setSubprogram(Builder.createFunction(Model->getFile(), Name, StringRef(), Model->getFile(), Model->getLine(), Type,
+                                         Model->getLine(), DINode::FlagArtificial, Model->getSPFlags()));
+  Builder.finalizeSubprogram(F.getSubprogram());
+}
 
 void ocl_move_variables(LLVMModuleRef M, LLVMValueRef From, LLVMValueRef To, bool IsIndirect, int Offset) {
   DIBuilder Builder(*unwrap(M));

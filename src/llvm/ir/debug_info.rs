@@ -1,21 +1,15 @@
-//! Where debug info says that variables are.
+//! Where debug info says that functions and variables are.
 
 use inkwell::llvm_sys::core::LLVMSetVolatile;
-use inkwell::llvm_sys::prelude::LLVMModuleRef;
 
+use crate::llvm::ffi::{self, Bytes};
+use crate::llvm::handle::ModuleHandle;
 use crate::llvm::{Builder, Function, Symbol, SymbolKind, Value};
-
-// debug_variables.cpp
-unsafe extern "C" {
-    safe fn ocl_is_described(value: Value) -> bool;
-    fn ocl_move_variables(module: LLVMModuleRef, from: Value, to: Value, is_indirect: bool, offset: i32);
-    fn ocl_describe_as_automatic(global: Value, into: Value, base: Value, offset: u64);
-}
 
 impl<'c> Value<'c> {
     /// Whether debug info refers to this value.
     pub fn is_described(self) -> bool {
-        ocl_is_described(self)
+        ffi::ocl_is_described(self)
     }
 
     /// The variables at this address are now `offset` bytes after `base`. LLVM cannot say so beyond 2 GiB.
@@ -32,17 +26,21 @@ impl<'c> Value<'c> {
 
     fn move_variables(self, to: Self, is_indirect: bool, offset: i32) {
         let module = self.parent_function().expect("a variable is in a function").module();
-        // SAFETY: the module is live.
-        unsafe { ocl_move_variables(module.as_mut_ptr(), self, to, is_indirect, offset) }
+        ffi::ocl_move_variables(ModuleHandle::of(&module), self, to, is_indirect, offset);
     }
 }
 
 impl<'c> Function<'c> {
+    /// If `callee` has debug info, this becomes an artificial function at the same line.
+    pub fn describe_as_caller_of(self, callee: Self, name: &str) {
+        ffi::ocl_describe_as_caller(self, Bytes::of(name), callee);
+    }
+
     /// The static `variable` is now an automatic one of this function, `offset` bytes after `base`.
     pub fn describe_as_automatic(self, variable: Symbol<'c>, base: Value<'c>, offset: u64) {
         assert!(variable.kind() == SymbolKind::Variable && !self.is_declaration());
         // SAFETY: they are a variable and a definition.
-        unsafe { ocl_describe_as_automatic(variable.value(), self.value(), base, offset) }
+        unsafe { ffi::ocl_describe_as_automatic(variable, self, base, offset) }
     }
 }
 
