@@ -25,6 +25,10 @@ const TIDY_WORK_ITEM: &str = "early-cse,instcombine,simplifycfg";
 const TIDY_REGION: &str = "sroa,early-cse,instsimplify,simplifycfg,adce";
 const TIDY_LAUNCHER: &str = "sroa,sccp,early-cse,instcombine,simplifycfg,adce,loop-mssa(licm),sink";
 
+/// Each region gets loops of its own, and LLVM's time grows with the square of a function's loops. More regions
+/// than this are merged, unless that would cost the kernel its sub-groups.
+const MAX_REGIONS: usize = 256;
+
 pub struct Kernel<'c> {
     /// As clang made it. It stays for its attributes and its debug info.
     pub source: Function<'c>,
@@ -64,7 +68,8 @@ pub fn compile<'c>(
     let variables = prepare::place_local_memory(work_item, group_variables, &interface);
     let mut rows = prepare::choose_rows(work_item, &interface);
     let barriers = Barriers::split_at(work_item);
-    let regions = barriers.regions(work_item);
+    let regions =
+        barriers.regions(work_item).filter(|all| all.len() <= MAX_REGIONS || rows == Rows::WholeGroup);
     let choice = if regions.is_some() {
         let width = interface.required_size.map(|[width, ..]| width);
         Choice::make(run, work_item, rows, width, kernel.demanded_lanes)
