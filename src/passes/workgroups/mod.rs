@@ -13,16 +13,17 @@
 //! | Step | Modules |
 //! |---|---|
 //! | Inline each kernel's helpers, and lower its work-item functions and images | [`check`], [`flatten`] |
-//! | Move its memory to scratch | [`prepare`], [`local_memory`], [`private_memory`], [`scratch`] |
+//! | Move its memory to scratch | [`kernel`], [`prepare`], [`local_memory`], [`private_memory`], [`scratch`] |
 //! | Cut it into regions between barriers | [`barriers`], [`regions`], [`live_values`] |
 //! | Put the work-items of a batch in SIMD lanes | [`divergence`], [`lanes`] |
-//! | Build the loops around the regions | [`interface`], [`launcher`] |
+//! | Build the loops around the regions | [`entry_points`], [`interface`], [`launcher`] |
 
 mod address_casts;
 mod barriers;
 mod check;
 mod debugging;
 mod divergence;
+mod entry_points;
 mod flatten;
 mod header;
 mod interface;
@@ -120,16 +121,16 @@ impl WorkGroups {
         run.analyses.forget(module);
         let kernels = self.make_work_items(run, sources)?;
         let group_variables = local_memory::group_variables(module).into_iter().collect();
-        let mut entry_points = Vec::new();
+        let mut functions = Vec::new();
         for (kernel, names) in kernels.iter().zip(names) {
-            let compiled = kernel::compile(run, kernel, &group_variables)?;
-            entry_points.extend([compiled.scratch_size, compiled.workgroups].into_iter().zip(names));
+            let compiled = entry_points::define(run, kernel, kernel.prepare(run, &group_variables)?)?;
+            functions.extend([compiled.scratch_size, compiled.workgroups].into_iter().zip(names));
         }
 
-        let mut roots = Vec::from_iter(entry_points.iter().map(|(function, _)| function.symbol()));
+        let mut roots = Vec::from_iter(functions.iter().map(|(function, _)| function.symbol()));
         roots.extend(exported_symbols(run));
         visibility::keep_only(module, &roots);
-        for (function, name) in entry_points {
+        for (function, name) in functions {
             visibility::publish(function, &name);
         }
         // An image is constant for one launch. Under LTO, LLVM would see the host change it between two.

@@ -47,7 +47,11 @@ impl<'a> RegionFormer<'a> {
             own_next: agreement.may_return_early.then(|| private.add_value(builder.int_type(32))),
         };
 
-        let addresses = is_debuggable.then(|| ScratchAddresses::new(work_item, builder)).unwrap_or_default();
+        let addresses = if is_debuggable {
+            ScratchAddresses::new(work_item, builder)
+        } else {
+            ScratchAddresses::default()
+        };
         let invariants = launch_invariants(work_item);
         let mut live = LiveValues::new(work_item, &agreement, &invariants, builder);
         let mut copies = Vec::new();

@@ -7,7 +7,8 @@ use super::schedule::{Step, schedule};
 use super::shape::{Rules, Shape};
 use crate::llvm::{Block, FlowGraph, FlowNode, Function, Opcode, Value};
 
-/// The passes that bring a function into the form that the analysis needs.
+/// The passes that bring a function into the form that the analysis needs. LLVM 22's `fix-irreducible` gives a phi
+/// the wrong value if a block branches to two entries of a cycle, which splitting the edges avoids.
 pub const CANONICAL_FORM: &str = "lower-switch,break-crit-edges,fix-irreducible,loop-simplify,lcssa";
 
 /// Each round finds the branches that depend on the last one's. After so many, all phis count as varying, which

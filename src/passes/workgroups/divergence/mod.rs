@@ -8,3 +8,5 @@ pub mod assumptions;
 pub mod order;
 pub mod schedule;
 pub mod shape;
+#[cfg(test)]
+mod tests;

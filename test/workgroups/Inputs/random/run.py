@@ -3,6 +3,7 @@
 import argparse
 import os
 import random
+import re
 import resource
 import subprocess
 import sys
@@ -16,6 +17,8 @@ from kernel import Kernel
 HERE = Path(__file__).parent
 KERNELS_IN_A_FILE = 10
 SECONDS_TO_COMPILE = 300
+# Code that is widened and optimised for AVX-512, and then compiled for AVX2, which more machines can run.
+AVX512_ON_AVX2 = "avx512-ir"
 QEMU = ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]
 
 
@@ -48,7 +51,7 @@ def clang(march):
     target = (
         ["--target=aarch64-linux-gnu", "-Xclang", "-cl-ext=+all"]
         if march == "aarch64"
-        else [f"-march={march}"]
+        else [f"-march={'haswell' if march == AVX512_ON_AVX2 else march}"]
     )
     return ["clang", "--sysroot=/", *target, "-w", "-fno-crash-diagnostics"]
 
@@ -67,11 +70,16 @@ def differences(kernels, configuration, options, drivers):
         switch = {"OCL_PASSES_WORKGROUPS": "1", "OCL_PASSES_CONFIG": str(folder / "passes.toml")}
 
         command = [*clang(march), f"-fpass-plugin={options.plugin}", "-cl-std=CL2.0", "-ffp-contract=off"]
-        command += ["-fPIC", "-shared", "-Wl,-Bsymbolic", folder / "kernels.cl", "-lm", "-o"]
+        source, link = folder / "kernels.cl", ["-fPIC", "-shared", "-Wl,-Bsymbolic", "-lm", "-o"]
         reference, tested = folder / "reference.so", folder / "tested.so"
-        execute("the reference's build", [*command, reference, "-O0", "-DREFERENCE"])
-        level = f"-O{configuration.level}"
-        execute("the build", [*command, tested, level, "-Wl,--no-undefined"], env=os.environ | switch)
+        execute("the reference's build", [*command, source, *link, reference, "-O0", "-DREFERENCE"])
+        command.append(f"-O{configuration.level}")
+        if march == AVX512_ON_AVX2:
+            to_text = [*command, "-march=skylake-avx512", "-fPIC", "-S", "-emit-llvm", source, "-o", "-"]
+            text = execute("the build", to_text, env=os.environ | switch)
+            source, command = folder / "kernels.ll", [*clang(march), "-O1", "-Xclang", "-disable-llvm-passes"]
+            source.write_text(re.sub(r'"target-(cpu|features)"="[^"]*"', "", text))
+        execute("the build", [*command, source, *link, tested, "-Wl,--no-undefined"], env=os.environ | switch)
         launches = "".join(line for kernel in kernels for line in kernel.describe_launches())
         emulator = QEMU if march == "aarch64" else []
         return execute(
@@ -106,7 +114,7 @@ def parse_options():
     lists = parser.add_argument_group("lists", "Separated by commas. Each file of kernels takes one of each.")
     for name, default, meaning in (
         ("level", "2,2,3,2,1,2,0", "of optimisation"),
-        ("march", "native,haswell,x86-64", "CPUs, or aarch64 for QEMU"),
+        ("march", f"native,haswell,x86-64,{AVX512_ON_AVX2}", "CPUs, or aarch64 for QEMU"),
         ("lanes", "auto,16,4,auto,8,32,auto,1,64,2", "work-items in a batch"),
     ):
         lists.add_argument(
