@@ -307,6 +307,8 @@ unsafe extern "C" {
     pub safe fn ocl_debug_type_element(node: DiNode, index: u32) -> OrNull<DiNode>;
 
     // memory.cpp
+    /// The position in `AtomicRMWInst::BinOp`, or `u32::MAX` for any other value.
+    pub safe fn ocl_integer_atomic_operation(value: Value) -> u32;
     /// The three are vectors of the same length: of pointers, of `i1` and of data. `alignment` is a power of two.
     pub fn ocl_masked_gather<'c>(
         builder: BuilderHandle<'c>,

@@ -64,6 +64,11 @@ kernel void counts(global int *out, global const float *x, local int *bins) {
   out[get_global_id(0)] = bins[get_local_id(0)];
 }
 
+// A batch adds to one counter once.
+// CHECK-LABEL: define {{.*}} @sums_workgroups(
+// CHECK: @llvm.vector.reduce.add
+kernel void sums(global int *total, global const int *x) { atomic_add(total, x[get_global_id(0)]); }
+
 // CHECK-LABEL: define {{.*}} @locks_workgroups(
 // REMARK: this part of kernel locks stays scalar, because a loop may wait for another work-item
 kernel void locks(global int *lock, global int *total) {

@@ -26,6 +26,13 @@ LLVMValueRef ocl_masked_access(LLVMBuilderRef B, bool IsLoad, LLVMValueRef Data,
   return wrap(unwrap(B)->CreateMaskedStore(Lanes, unwrap(Pointer), Align(Alignment), unwrap(Mask)));
 }
 
+// The C API's enum lacks the newer operations.
+unsigned ocl_integer_atomic_operation(LLVMValueRef V) {
+  static_assert(AtomicRMWInst::Xchg == 0 && AtomicRMWInst::UMin == 10);
+  auto *Update = dyn_cast<AtomicRMWInst>(unwrap(V));
+  return Update ? Update->getOperation() : ~0u;
+}
+
 void ocl_lifetime_marker(LLVMBuilderRef B, LLVMValueRef Slot, bool IsStart) {
   if (IsStart)
     unwrap(B)->CreateLifetimeStart(unwrap(Slot));

@@ -45,6 +45,13 @@ impl Value<'_> {
         ffi::ocl_is_ordered_access(self)
     }
 
+    /// What this `atomicrmw` does, if it is one of the operations on integers that every LLVM has.
+    pub fn atomic_operation(self) -> Option<AtomicRMWBinOp> {
+        use AtomicRMWBinOp::*;
+        let number = ffi::ocl_integer_atomic_operation(self);
+        [Xchg, Add, Sub, And, Nand, Or, Xor, Max, Min, UMax, UMin].get(number as usize).copied()
+    }
+
     /// Whether this is a load or a store, and not a plain one.
     pub fn is_atomic_or_volatile(self) -> bool {
         if !self.is_load_or_store() {

@@ -39,12 +39,14 @@ pub enum Source<'c> {
 pub struct Stage<'c> {
     /// It runs one work-item.
     pub scalar: Function<'c>,
-    /// If there are any, they are tried in turn in its place. The last takes any work-items.
+    /// They are tried in turn, and `scalar` runs what none of them does.
     pub versions: Vec<Version<'c>>,
     pub sources: Vec<Source<'c>>,
     pub successors: Vec<u32>,
     /// Neighbours in x touch memory that is far apart.
     pub has_gathers: bool,
+    /// A row's last work-items run one at a time, if they are at most this many.
+    pub most_left_over: u32,
 }
 
 /// A function for several work-items of a batch. It takes the first one's arguments.
@@ -205,19 +207,14 @@ impl<'a> Launcher<'a> {
     /// Runs some work-items from `x` on. Returns how far to advance.
     fn run_from(&mut self, stage: &Stage<'a>, sources: &[Source<'a>], row: Row<'a>, x: Expr<'a>) -> Expr<'a> {
         let builder = self.arguments.builder;
-        if stage.versions.is_empty() {
-            let arguments = self.arguments_at(sources, row, x);
-            self.calls.push(builder.call(stage.scalar, &arguments));
-            return x.like(1);
-        }
         let (mut done, rest_of_row) = (x.like(0), row.width - x);
         for version in &stage.versions {
             // This shows LLVM that the first lane's ids have zeros in their low bits.
             let aligned = x & !(version.lanes - 1);
             let fits = if version.is_masked {
-                done.eq(0)
+                rest_of_row.gt(stage.most_left_over)
             } else {
-                done.eq(0) & aligned.eq(x) & rest_of_row.ge(version.lanes)
+                aligned.eq(x) & rest_of_row.ge(version.lanes)
             };
             let attempt = || {
                 let mut arguments = self.arguments_at(sources, row, aligned);
@@ -226,9 +223,21 @@ impl<'a> Launcher<'a> {
                 self.calls.push(call);
                 vec![builder.select(call.value(), builder.i32(version.lanes), builder.i32(0))]
             };
-            done = done.with(builder.if_then(fits.value, &[done.value], attempt)[0]);
+            done = done.with(builder.if_then((done.eq(0) & fits).value, &[done.value], attempt)[0]);
         }
-        done
+        if !stage.versions.is_empty() && stage.most_left_over == 0 {
+            return done;
+        }
+        let mut run_one = || {
+            let arguments = self.arguments_at(sources, row, x);
+            self.calls.push(builder.call(stage.scalar, &arguments));
+            vec![builder.i32(1)]
+        };
+        if stage.versions.is_empty() {
+            x.with(run_one()[0])
+        } else {
+            x.with(builder.if_then(done.eq(0).value, &[done.value], run_one)[0])
+        }
     }
 
     /// A region's arguments for the work-item at `x`.

@@ -83,6 +83,7 @@ impl<'a> RegionFormer<'a> {
                 successors: region.successors,
                 versions: Vec::new(),
                 has_gathers: false,
+                most_left_over: 0,
             });
         }
         work_item.symbol().erase();

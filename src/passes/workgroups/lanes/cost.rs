@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::atomics::combining_reduction;
 use super::batch::leaves;
 use super::calls::{is_hint, is_scope_declaration, is_widenable_intrinsic};
 use super::choice::Choice;
@@ -18,6 +19,7 @@ use crate::passes::workgroups::divergence::shape::Shape;
 const MAX_VALUE_BYTES: u64 = 1024;
 /// Costs count simple instructions.
 const MATH_COST: u64 = 20;
+const ATOMIC_COST: u64 = 10;
 /// For each turn of the launcher's inner loop.
 const LOOP_COST: u64 = 4;
 /// How often a loop is taken to run.
@@ -25,6 +27,7 @@ const ITERATIONS: u64 = 8;
 /// In instructions. Larger regions get fewer lanes, which they need less, and which compile sooner.
 const SMALL_REGION: usize = 120;
 const LARGE_REGION: usize = 1500;
+const HUGE_REGION: usize = 6000;
 
 /// Whether each value fits in a few vectors.
 pub fn has_vector_types(run: &Run, divergence: &Divergence) -> bool {
@@ -88,7 +91,7 @@ pub fn best_width(run: &Run, divergence: &Divergence, choice: &Choice) -> u32 {
     let depth = |number: usize| loops_around(&divergence.nodes, number).count();
     let diverging = (0..divergence.steps.len()).filter(|&number| divergence.steps[number].is_divergent);
     let divergent_depth = diverging.map(depth).max().unwrap_or(0);
-    let size: usize = divergence.blocks.iter().map(|block| block.instructions().count()).sum();
+    let size = instruction_count(divergence);
     // A work-item's floats, each of which takes one register for each register's worth of lanes.
     let live_words = peak_live_bytes(run, divergence).div_ceil(4);
     let registers = if size > LARGE_REGION || divergent_depth > 1 || live_words > 2 * choice.register_count {
@@ -99,6 +102,15 @@ pub fn best_width(run: &Run, divergence: &Divergence, choice: &Choice) -> u32 {
         4
     };
     (registers * choice.register_bits / 32).clamp(2, choice.lanes)
+}
+
+fn instruction_count(divergence: &Divergence) -> usize {
+    divergence.blocks.iter().map(|block| block.instructions().count()).sum()
+}
+
+/// Whether a second version of the region would take too long to compile.
+pub fn is_huge(divergence: &Divergence) -> bool {
+    instruction_count(divergence) > HUGE_REGION
 }
 
 /// The most bytes of varying values that one work-item has live at once, going by the order of the blocks.
@@ -193,6 +205,9 @@ fn costs<'c>(
     match opcode {
         LLVMGetElementPtr | LLVMSExt | LLVMZExt | LLVMTrunc if shape == Shape::Varying => (0, of_result),
         LLVMGetElementPtr | LLVMSExt | LLVMZExt | LLVMTrunc => (0, 1),
+        LLVMAtomicRMW if combining_reduction(instruction, divergence).is_some() => {
+            (ATOMIC_COST, ATOMIC_COST + lanes / 2)
+        }
         LLVMLoad | LLVMStore | LLVMAtomicRMW | LLVMAtomicCmpXchg => each_lane(2),
         // Scalar code often mispredicts a branch that differs between work-items.
         LLVMBr => (3, 4),

@@ -7,10 +7,11 @@
 //! |---|---|
 //! | [`choice`], [`cost`] | How many lanes a kernel gets, and which regions stay scalar |
 //! | [`control`], [`masks`] | Blocks, masks and phis |
-//! | [`operations`], [`calls`], [`memory`] | Instructions |
+//! | [`operations`], [`calls`], [`memory`], [`atomics`] | Instructions |
 //! | [`strides`] | The first lane of a strided value, and the test that its stride holds |
 //! | [`each_lane`] | What has no vector form |
 
+mod atomics;
 mod batch;
 mod calls;
 pub mod choice;

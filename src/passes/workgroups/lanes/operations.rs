@@ -30,6 +30,7 @@ impl<'c> Batch<'_, '_, 'c> {
         let operand = |index| instruction.operand(index).expect("the operand exists");
         let widened = match instruction.opcode().expect("it is an instruction") {
             LLVMLoad | LLVMStore => self.widen_access(instruction),
+            LLVMAtomicRMW => self.combine_updates(instruction),
             LLVMCall => self.widen_call(instruction.as_call().expect("it is a call")),
             LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem => Some(self.widen_division(instruction)),
             LLVMGetElementPtr => self.widen_address(instruction),

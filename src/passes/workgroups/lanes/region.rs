@@ -52,12 +52,16 @@ pub fn widen(run: &Run, stage: &mut Stage, choice: &Choice) -> Result<(), &'stat
                 return Err("vector code would be slower");
             }
             general_lanes = (choice.register_bits / 32).clamp(2, lanes);
+            // Groups may be one work-item wide, and a vector with one active lane is slower than a scalar.
+            stage.most_left_over =
+                if choice.may_have_short_rows { (general_lanes / 4).clamp(1, 2) } else { 0 };
         }
     }
 
     let is_no_better = choice.has_cheap_masks && usual.lanes == general_lanes && usual.assumptions.is_empty();
-    let wants_half = choice.expects_half_batches && usual.lanes == choice.lanes;
-    let mut drafts = Vec::from_iter((!is_no_better).then_some(usual));
+    let is_huge = cost::is_huge(&usual.divergence);
+    let wants_half = !is_huge && choice.expects_half_batches && usual.lanes == choice.lanes;
+    let mut drafts = Vec::from_iter((!is_no_better && !is_huge).then_some(usual));
     if wants_half {
         drafts.push(analyse(choice.lanes / 2, false)?);
         general_lanes = general_lanes.min(choice.lanes / 2);
