@@ -284,6 +284,8 @@ unsafe extern "C" {
 
     // debug_info.cpp
     pub safe fn ocl_is_described(value: Value) -> bool;
+    pub safe fn ocl_drop_location(instruction: Instruction);
+    pub safe fn ocl_stop_tracking_assignments(function: Function);
     pub safe fn ocl_describe_as_caller<'c>(caller: Function<'c>, name: Bytes, callee: Function<'c>);
     pub safe fn ocl_move_variables<'c>(
         module: ModuleHandle<'c>,

@@ -3,6 +3,7 @@
 
 #include <llvm/ADT/SetVector.h>
 #include <llvm/IR/DIBuilder.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -22,6 +23,10 @@ static void removeFromUnits(Module &M, DIGlobalVariableExpression *Removed) {
 extern "C" {
 
 bool ocl_is_described(LLVMValueRef V) { return unwrap(V)->isUsedByMetadata(); }
+
+void ocl_drop_location(LLVMValueRef I) { unwrap<Instruction>(I)->setDebugLoc(DebugLoc()); }
+
+void ocl_stop_tracking_assignments(LLVMValueRef F) { at::deleteAll(unwrap<Function>(F)); }
 
 void ocl_describe_as_caller(LLVMValueRef Caller, Bytes Name, LLVMValueRef Callee) {
   Function &F = *unwrap<Function>(Caller);

@@ -12,6 +12,11 @@ impl<'c> Value<'c> {
         ffi::ocl_is_described(self)
     }
 
+    /// Takes an instruction's debug location away.
+    pub fn drop_location(self) {
+        ffi::ocl_drop_location(self.expect_instruction());
+    }
+
     /// The variables at this address are now `offset` bytes after `base`. LLVM cannot say so beyond 2 GiB.
     pub fn move_variables_to(self, base: Self, offset: u64) {
         if let Ok(offset) = offset.try_into() {
@@ -31,6 +36,11 @@ impl<'c> Value<'c> {
 }
 
 impl<'c> Function<'c> {
+    /// Drops the links between stores and debug records, which must not span functions.
+    pub fn stop_tracking_assignments(self) {
+        ffi::ocl_stop_tracking_assignments(self);
+    }
+
     /// If `callee` has debug info, this becomes an artificial function at the same line.
     pub fn describe_as_caller_of(self, callee: Self, name: &str) {
         ffi::ocl_describe_as_caller(self, Bytes::of(name), callee);

@@ -10,8 +10,8 @@ use super::visibility::reached_from;
 use crate::device::call_graph::CallGraph;
 use crate::device::kernels::describe;
 use crate::device::work_item::Geometry;
-use crate::llvm::{Builder, Function, Memory, ModuleExt, Symbol, Type, Value};
-use crate::pass_api::{Result, Run};
+use crate::llvm::{Builder, Function, Location, Memory, ModuleExt, Symbol, Type, Value};
+use crate::pass_api::{Error, Result, Run};
 
 /// Nested helpers that each call the next twice make a kernel exponentially large. Real ones stay far below this.
 const MAX_INSTRUCTIONS: usize = 2_000_000;
@@ -88,16 +88,29 @@ impl<'c> Flattener<'c> {
     ) -> Result<()> {
         let roots = work_items.iter().map(|function| function.symbol()).chain(exports.iter().copied());
         let reached = reached_from(run.module, roots);
-        for function in
-            Vec::from_iter(run.module.definitions().filter(|function| self.required.contains(function)))
-        {
-            // A block holds its function's address, but only for enqueue. Other calls of it are direct.
-            if reached.contains(&function.symbol()) && !function.name().contains("_block_invoke") {
-                let name = describe(function.symbol());
-                return Err(format!(
-                    "{name} needs a work-item, so it cannot be exported, or called other than directly by a kernel"
-                )
-                .into());
+        let (discarded, kept): (Vec<_>, Vec<_>) =
+            run.module.definitions().partition(|function| self.required.contains(function));
+
+        // Blocks and profilers take addresses that nothing calls.
+        let mut entered: HashSet<_> = exports.iter().map(|symbol| symbol.resolved()).collect();
+        let lists = ["llvm.global_ctors", "llvm.global_dtors"].map(|name| run.module.symbol(name));
+        entered.extend(lists.into_iter().flatten().flat_map(Symbol::references));
+        let mut has_indirect_call = false;
+        for caller in kept.into_iter().filter(|function| reached.contains(&function.symbol())) {
+            for call in caller.calls_made() {
+                has_indirect_call |= call.target().is_none();
+                entered.extend(call.target().map(Function::symbol));
+            }
+        }
+
+        for function in discarded {
+            let symbol = function.symbol();
+            if entered.contains(&symbol) || has_indirect_call && reached.contains(&symbol) {
+                let message = format!(
+                    "{} needs a work-item, so it cannot be exported, or called other than directly by a kernel",
+                    describe(symbol)
+                );
+                return Err(Error { message, location: Some(Location::within(function, None)) });
             }
             function.empty_body();
         }

@@ -33,6 +33,7 @@ impl<'a> RegionFormer<'a> {
     ) -> Vec<Stage<'a>> {
         let (work_item, builder) = (self.work_item, self.arguments.builder);
         self.barriers.erase_calls();
+        work_item.stop_tracking_assignments();
         // A debugger sees only the variables that were declared in the same function.
         let is_debuggable = self.arguments.interface.is_debuggable && private.has_one_lane();
         let regions = regions.filter(|_| !is_debuggable || self.barriers.is_empty());
@@ -115,6 +116,7 @@ impl<'a> RegionFormer<'a> {
             let operands =
                 invariant.operands().map(|operand| values.get(&operand).copied().unwrap_or(operand));
             let copy = builder.copy_of(invariant, &Vec::from_iter(operands));
+            copy.drop_location();
             values.insert(invariant, copy);
         }
         let geometry = self.work_item.parameters().zip(Geometry::ALL.map(Source::Geometry));
