@@ -69,6 +69,15 @@ kernel void counts(global int *out, global const float *x, local int *bins) {
 // CHECK: @llvm.vector.reduce.add
 kernel void sums(global int *total, global const int *x) { atomic_add(total, x[get_global_id(0)]); }
 
+// Only one work-item stores, so this is no race.
+// REMARK: this part of kernel leaders runs in
+kernel void leaders(global float *out, global const float *x) {
+  float own = exp(x[get_global_id(0)]);
+  out[get_global_id(0) + 1] = own;
+  if (get_global_id(0) == 0)
+    out[0] = own;
+}
+
 // CHECK-LABEL: define {{.*}} @locks_workgroups(
 // REMARK: this part of kernel locks stays scalar, because a loop may wait for another work-item
 kernel void locks(global int *lock, global int *total) {

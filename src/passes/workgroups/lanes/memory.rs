@@ -9,46 +9,11 @@
 //!
 //! No byte of a buffer is written that no active work-item writes, and none is read outside the span of their reads.
 
+use super::access::{Access, Pattern};
 use super::batch::Batch;
 use crate::llvm::Opcode::*;
-use crate::llvm::{Target, Type, Value, VectorSupport};
-use crate::passes::workgroups::divergence::shape::Shape;
+use crate::llvm::{Type, Value, VectorSupport};
 use crate::passes::workgroups::private_memory::is_own_element;
-
-/// Past this many elements from one lane's to the next's, a gather is quicker than shuffles.
-const MAX_SPACING: u32 = 4;
-/// What stays true of an access when several work-items make it together.
-const KEPT_METADATA: [&str; 3] = ["tbaa", "alias.scope", "noalias"];
-
-/// A plain load or store of `count` elements, each of which fills its bytes.
-#[derive(Clone, Copy)]
-pub struct Access<'c> {
-    instruction: Value<'c>,
-    pub pointer: Value<'c>,
-    /// None for a load.
-    stored: Option<Value<'c>>,
-    ty: Type<'c>,
-    /// A `uchar4` is moved as one integer.
-    pub element: Type<'c>,
-    pub element_size: u32,
-    pub count: u32,
-}
-
-/// How the lanes' data lie in one stretch of memory.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pattern {
-    /// All at one address.
-    Shared,
-    /// This many elements apart.
-    Spaced(u32),
-    Reversed,
-}
-
-impl Pattern {
-    fn has_gaps(self, access: Access) -> bool {
-        matches!(self, Self::Spaced(spacing) if spacing > access.count)
-    }
-}
 
 /// How a wide access leaves the inactive lanes alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,120 +25,77 @@ enum Masking {
     Blend,
 }
 
-impl<'c> Access<'c> {
-    pub fn of(instruction: Value<'c>, target: Target) -> Option<Self> {
-        let (stored, pointer) = match instruction.opcode()? {
-            LLVMLoad => (None, instruction.operand(0)?),
-            LLVMStore => (instruction.operand(0), instruction.operand(1)?),
-            _ => return None,
-        };
-        let ty = stored.unwrap_or(instruction).ty();
-        let is_packed = ty.lanes().is_some() && matches!(ty.bits(), 16 | 32) && target.is_little_endian();
-        let (element, count) = if ty == Type::int(ty.context(), 1) {
-            (Type::int(ty.context(), 8), 1)
-        } else if is_packed {
-            (Type::int(ty.context(), ty.bits()), 1)
-        } else {
-            (ty.element(), ty.lanes().unwrap_or(1))
-        };
-        let is_plain = element.address_space().is_some() || matches!(element.bits(), 8 | 16 | 32 | 64);
-        if !is_plain || instruction.is_atomic_or_volatile() {
-            return None;
-        }
-        Some(Self {
-            instruction,
-            pointer,
-            stored,
-            ty,
-            element,
-            element_size: target.size_of(element) as u32,
-            count,
-        })
-    }
-
-    pub fn pattern(self, address: Shape, support: VectorSupport) -> Option<Pattern> {
-        let (stride, size) = (address.stride()?, i64::from(self.element_size));
-        if stride == 0 {
-            return Some(Pattern::Shared);
-        }
-        if stride == -size && self.count == 1 {
-            return Some(Pattern::Reversed);
-        }
-        let spacing = u32::try_from(stride / size).ok().filter(|_| stride % size == 0)?;
-        let is_dense = spacing <= MAX_SPACING.max(self.count.next_power_of_two());
-        let may_have_gaps = self.stored.is_none() || support.has_masked_access;
-        (is_dense && (spacing == self.count || spacing > self.count && may_have_gaps))
-            .then_some(Pattern::Spaced(spacing))
-    }
-
-    /// The first lane may be inactive, and then its address need not be more aligned than an element.
-    fn alignment(self) -> u32 {
-        self.instruction.alignment().min(self.element_size)
-    }
-
-    fn annotate(self, widened: Value<'c>) -> Value<'c> {
-        KEPT_METADATA.iter().for_each(|kind| widened.copy_metadata_from(self.instruction, kind));
-        widened
-    }
-}
-
 impl<'c> Batch<'_, '_, 'c> {
     /// None if it must run lane by lane.
     pub fn widen_access(&self, instruction: Value<'c>) -> Option<Vec<Value<'c>>> {
         let access = Access::of(instruction, self.run.target)?;
         let support = self.choice.support(access.element_size);
         let shape = self.shape(access.pointer);
-        let is_full = self.are_equal(self.mask, self.mask.ty().const_int(1));
-        let builder = self.builder;
-        let elsewhere = || {
-            // If this path is rare, short code matters more than quick code.
-            if self.strided(access.pointer).fails_often
-                || access.count == 1 && has_instruction(access, support)
-            {
-                self.access_scattered(access, support)
-            } else {
-                self.run_for_each_lane(instruction)
-            }
-        };
-        let Some(pattern) = access.pattern(shape, support) else {
-            self.report(instruction, if access.stored.is_some() { "is a scatter" } else { "is a gather" });
-            return Some(match shape {
-                Shape::Strided { stride, .. }
-                    if is_full.as_const_int() == Some(1) && !has_instruction(access, support) =>
-                {
-                    let address = self.strided(access.pointer);
-                    builder.if_likely(
-                        address.holds,
-                        || self.access_spread(access, address.first, stride),
-                        elsewhere,
-                    )
-                }
-                _ => self.access_scattered(access, support),
-            });
-        };
+        let otherwise = || self.access_off_stride(access, support);
+        if let Some(pattern) = access.pattern(shape, support) {
+            let address = self.strided(access.pointer);
+            let contiguous = || self.access_contiguous(access, pattern, address.first, support);
+            return Some(self.builder.if_likely(address.holds, contiguous, otherwise));
+        }
 
-        let address = self.strided(access.pointer);
-        let dense = |masking| self.access_dense(access, pattern, address.first, masking);
-        let must_skip_gaps = access.stored.is_some() && pattern.has_gaps(access);
-        let is_own = is_own_element(instruction) && pattern == Pattern::Spaced(1);
-        let contiguous = || {
-            if pattern == Pattern::Shared
-                || must_skip_gaps
-                || support.has_masked_access && self.choice.has_cheap_masks
-            {
-                dense(Masking::Instruction)
-            } else if is_own {
-                dense(if self.mask == self.occupied { Masking::None } else { Masking::Blend })
-            } else if !support.has_masked_access {
-                builder.if_likely(is_full, || dense(Masking::None), elsewhere)
-            } else if access.stored.is_some() || is_full.is_constant() {
-                // AVX2's masked stores are slow, and its masked loads are not.
-                builder.if_likely(is_full, || dense(Masking::None), || dense(Masking::Instruction))
-            } else {
-                dense(Masking::Instruction)
-            }
+        self.report(instruction, if access.stored.is_some() { "is a scatter" } else { "is a gather" });
+        let is_always_full = self.is_full() == self.flag(true);
+        let Some(stride) = shape.stride().filter(|_| is_always_full && !access.has_instruction(support))
+        else {
+            return Some(self.access_scattered(access, support));
         };
-        Some(builder.if_likely(address.holds, contiguous, elsewhere))
+        let address = self.strided(access.pointer);
+        Some(self.builder.if_likely(
+            address.holds,
+            || self.access_spread(access, address.first, stride),
+            otherwise,
+        ))
+    }
+
+    fn is_full(&self) -> Value<'c> {
+        self.are_equal(self.mask, self.mask.ty().const_int(1))
+    }
+
+    /// For a strided address whose stride does not hold. If that is rare, short code matters more than quick code.
+    fn access_off_stride(&self, access: Access<'c>, support: VectorSupport) -> Vec<Value<'c>> {
+        let is_short = access.count == 1 && access.has_instruction(support);
+        if is_short || self.strided(access.pointer).fails_often {
+            self.access_scattered(access, support)
+        } else {
+            self.run_for_each_lane(access.instruction)
+        }
+    }
+
+    /// Chooses the cheapest way to leave the inactive lanes alone.
+    fn access_contiguous(
+        &self,
+        access: Access<'c>,
+        pattern: Pattern,
+        first: Value<'c>,
+        support: VectorSupport,
+    ) -> Vec<Value<'c>> {
+        let dense = |masking| self.access_dense(access, pattern, first, masking);
+        let is_store = access.stored.is_some();
+        let has_cheap_mask = support.has_masked_access && self.choice.has_cheap_masks;
+        if pattern == Pattern::Shared || has_cheap_mask || is_store && pattern.has_gaps(access) {
+            return dense(Masking::Instruction);
+        }
+        if pattern == Pattern::Spaced(1) && is_own_element(access.instruction) {
+            return dense(if self.mask == self.occupied { Masking::None } else { Masking::Blend });
+        }
+        let is_full = self.is_full();
+        if !support.has_masked_access {
+            self.builder.if_likely(
+                is_full,
+                || dense(Masking::None),
+                || self.access_off_stride(access, support),
+            )
+        } else if is_store || is_full.is_constant() {
+            // AVX2's masked stores are slow, and its masked loads are not.
+            self.builder.if_likely(is_full, || dense(Masking::None), || dense(Masking::Instruction))
+        } else {
+            dense(Masking::Instruction)
+        }
     }
 
     /// What a store writes, as vectors of the access's elements.
@@ -301,7 +223,7 @@ impl<'c> Batch<'_, '_, 'c> {
         let (builder, alignment) = (self.builder, access.alignment());
         let (mut pointers, mut mask) = (self.vector(access.pointer), self.mask);
         let moves_whole_vectors = access.count >= 4 && access.count.is_power_of_two();
-        if moves_whole_vectors || !has_instruction(access, support) {
+        if moves_whole_vectors || !access.has_instruction(support) {
             // The back end would branch around each lane's access. Inactive lanes use a spare slot instead.
             let spare = self.buffer(access.element.vector(access.count), usize::MAX);
             let spare = builder.cast(LLVMAddrSpaceCast, spare, access.pointer.ty());
@@ -345,8 +267,4 @@ impl<'c> Batch<'_, '_, 'c> {
         let data = if count == 1 { builder.gather(&loads) } else { self.concatenate(&loads) };
         self.loaded_parts(access, self.deinterleave(data, count, count))
     }
-}
-
-fn has_instruction(access: Access, support: VectorSupport) -> bool {
-    if access.stored.is_some() { support.has_scatter } else { support.has_gather }
 }

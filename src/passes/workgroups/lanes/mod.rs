@@ -5,12 +5,13 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`choice`], [`cost`] | How many lanes a kernel gets, and which regions stay scalar |
+//! | [`choice`], [`obstacles`], [`cost`] | How many lanes a kernel gets, and which regions stay scalar |
 //! | [`control`], [`masks`] | Blocks, masks and phis |
 //! | [`operations`], [`calls`], [`memory`], [`atomics`] | Instructions |
 //! | [`strides`] | The first lane of a strided value, and the test that its stride holds |
 //! | [`each_lane`] | What has no vector form |
 
+mod access;
 mod atomics;
 mod batch;
 mod calls;
@@ -21,6 +22,7 @@ mod each_lane;
 mod masks;
 pub mod math;
 mod memory;
+mod obstacles;
 mod operations;
 pub mod region;
 mod strides;

@@ -1,11 +1,14 @@
 //! Widens one region, if that is possible and pays.
+//!
+//! It gets a *usual* version, for a full batch that meets the [assumptions](Assumptions), and a narrower
+//! *general* one with a mask, for any other work-items.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::batch::{Batch, Widened};
 use super::choice::Choice;
-use super::{control, cost};
+use super::{control, cost, obstacles};
 use crate::device::work_item::Primitive;
 use crate::llvm::{Builder, Function, Opcode, Type, Value};
 use crate::pass_api::Run;
@@ -29,48 +32,54 @@ pub fn widen(run: &Run, stage: &mut Stage, choice: &Choice) -> Result<(), &'stat
         Draft::new(run, scalar, &parameters, lanes, is_masked).ok_or("its control flow is too tangled")
     };
 
-    let mut usual = analyse(choice.lanes, false)?;
-    let divergence = &usual.divergence;
-    stage.has_gathers = cost::has_gathers(run, divergence);
-    if !cost::has_vector_types(run, divergence) {
-        return Err("it has a value that fits no vector");
-    }
-    let mut general_lanes = choice.lanes;
-    if !needs_lanes(scalar) {
-        if cost::may_wait(divergence) {
-            return Err("a loop may wait for another work-item");
-        }
-        if cost::has_plain_race(divergence) {
-            return Err("all work-items store to one address");
-        }
-        if !choice.is_demanded {
-            let lanes = cost::best_width(run, divergence, choice);
-            if lanes != usual.lanes {
-                usual = analyse(lanes, false)?;
-            }
-            if !cost::widening_pays(run, &usual.divergence, choice, lanes) {
-                return Err("vector code would be slower");
-            }
-            general_lanes = (choice.register_bits / 32).clamp(2, lanes);
-            // Groups may be one work-item wide, and a vector with one active lane is slower than a scalar.
-            stage.most_left_over =
-                if choice.may_have_short_rows { (general_lanes / 4).clamp(1, 2) } else { 0 };
-        }
+    let is_width_fixed = choice.is_demanded || needs_lanes(scalar);
+    let one_register = (choice.register_bits / 32).clamp(2, choice.lanes);
+    let mut general = analyse(if is_width_fixed { choice.lanes } else { one_register }, true)?;
+    check_obstacles(run, scalar, &general.divergence)?;
+    stage.has_gathers = cost::has_gathers(run, &general.divergence);
+
+    let lanes = if is_width_fixed {
+        choice.lanes
+    } else {
+        cost::best_width(run, &analyse(one_register, false)?.divergence, choice)
+    };
+    let usual = analyse(lanes, false)?;
+    if !is_width_fixed && !cost::widening_pays(run, &usual.divergence, choice, lanes) {
+        return Err("vector code would be slower");
     }
 
-    let is_no_better = choice.has_cheap_masks && usual.lanes == general_lanes && usual.assumptions.is_empty();
-    let is_huge = cost::is_huge(&usual.divergence);
-    let wants_half = !is_huge && choice.expects_half_batches && usual.lanes == choice.lanes;
-    let mut drafts = Vec::from_iter((!is_no_better && !is_huge).then_some(usual));
-    if wants_half {
-        drafts.push(analyse(choice.lanes / 2, false)?);
-        general_lanes = general_lanes.min(choice.lanes / 2);
+    let mut drafts = Vec::new();
+    let is_no_better = choice.has_cheap_masks && lanes == general.lanes && usual.assumptions.is_empty();
+    if !cost::is_huge(&usual.divergence) {
+        drafts.extend((!is_no_better).then_some(usual));
+        if choice.expects_half_batches && lanes == choice.lanes {
+            drafts.push(analyse(lanes / 2, false)?);
+            general = analyse(general.lanes.min(lanes / 2), true)?;
+        }
     }
-    drafts.push(analyse(general_lanes, true)?);
+    if !is_width_fixed && choice.may_have_short_rows {
+        // Groups may be one work-item wide, and a vector with one active lane is slower than a scalar.
+        stage.most_left_over = (general.lanes / 4).clamp(1, 2);
+    }
+    drafts.push(general);
     for draft in drafts {
         stage.versions.push(draft.write(run, scalar, choice, stage.versions.is_empty()));
     }
     Ok(())
+}
+
+fn check_obstacles(run: &Run, scalar: Function, divergence: &Divergence) -> Result<(), &'static str> {
+    if !obstacles::has_vector_types(run, divergence) {
+        Err("it has a value that fits no vector")
+    } else if needs_lanes(scalar) {
+        Ok(())
+    } else if obstacles::may_wait(divergence) {
+        Err("a loop may wait for another work-item")
+    } else if obstacles::has_plain_race(divergence) {
+        Err("all work-items store to one address")
+    } else {
+        Ok(())
+    }
 }
 
 /// Whether the work-items of a sub-group must run in step.
