@@ -28,7 +28,9 @@ impl<'c> Assumptions<'c> {
         let mut shapes: HashMap<_, _> = parameters.iter().copied().collect();
         let mut early = Vec::new();
         for instruction in FlowGraph::of(function).blocks.iter().flat_map(|block| block.instructions()) {
-            if !instruction.is_speculatable() || instruction.opcode() == Some(Opcode::LLVMLoad) {
+            // Before LLVM 19, debug records are calls with no result, and count as speculatable.
+            let is_pure = instruction.is_speculatable() && !instruction.ty().is_void();
+            if !is_pure || instruction.opcode() == Some(Opcode::LLVMLoad) {
                 continue;
             }
             let shape_of = |operand: Value<'c>| match shapes.get(&operand) {
