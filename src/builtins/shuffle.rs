@@ -28,7 +28,9 @@ fn look_up<'a>(site: Site<'a>, table: Expr<'a>, mask: Expr<'a>) -> Expr<'a> {
     // As integers, which unlike halves every target can move about.
     let bits = table.as_unsigned();
     let indices = mask & (table.ty.lanes - 1);
-    let found = if !site.has_cpu_vectors() {
+    let found = if site.platform.is_widened_later() && table.ty.lanes <= 8 && !indices.value.is_constant() {
+        select_each_lane(bits, indices)
+    } else if !site.has_cpu_vectors() {
         extract_each_lane(bits, indices)
     } else if let Some(found) = x86::look_up(bits, indices) {
         found
@@ -43,6 +45,16 @@ fn look_up<'a>(site: Site<'a>, table: Expr<'a>, mask: Expr<'a>) -> Expr<'a> {
 fn extract_each_lane<'a>(table: Expr<'a>, indices: Expr<'a>) -> Expr<'a> {
     let extract = |index: Expr<'a>| index.with(table.builder.extract_lane(table.value, index.value));
     Expr::gather(indices.lanes().map(extract))
+}
+
+/// Widening makes these selects of a variable `extractelement` anyway. In code that stays scalar, LLVM 22's x86
+/// back end would make `vpermilps` of that, and crashes where it joins two of those.
+fn select_each_lane<'a>(table: Expr<'a>, indices: Expr<'a>) -> Expr<'a> {
+    let mut found = table.lane(0).spread(indices.ty.lanes);
+    for lane in 1..table.ty.lanes {
+        found = indices.eq(lane).select(found.like(table.lane(lane)), found);
+    }
+    found
 }
 
 /// Stores the table once. Given an `extractelement` with a variable index, a CPU's back end would store it

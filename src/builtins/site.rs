@@ -25,6 +25,8 @@ pub struct Platform<'a> {
     /// Whether a kernel library of the user's is still to be linked.
     pub leaves_to_library: bool,
     pub phase: Phase,
+    /// Whether `ocl-workgroups` is in the pipeline.
+    pub forms_work_groups: bool,
 }
 
 impl<'a> Platform<'a> {
@@ -34,6 +36,7 @@ impl<'a> Platform<'a> {
             math,
             leaves_to_library: run.plan.leaves_to_library,
             phase: run.plan.phase,
+            forms_work_groups: run.plan.forms_work_groups,
         }
     }
 

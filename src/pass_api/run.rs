@@ -36,8 +36,9 @@ pub struct Plan {
     pub phase: Phase,
     /// One filter for each later pass that replaces calls.
     pub replaced_later: Vec<CallFilter>,
-    /// A later pass supplies the builtins that belong to a runtime, so a library's must not take their place.
-    pub runtime_follows: bool,
+    /// A pass of the pipeline supplies the builtins that belong to a runtime, so a library's must not take their
+    /// place. It also does the vectorising, in place of LLVM's loop vectoriser.
+    pub forms_work_groups: bool,
     /// The symbols that the user asked any pass to keep visible.
     pub exports: Vec<String>,
 }

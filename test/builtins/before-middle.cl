@@ -39,7 +39,7 @@ void shorts(global short2 *a) { *a = clz(*a); }
 void chosen(global uchar4 *a) { a[0] = bitselect(a[0], a[1], a[2]); }
 
 // CHECK-LABEL: @looked_up(
-// CHECK-COUNT-4: extractelement <4 x {{.*}}, i32 %
+// CHECK-COUNT-3: select <4 x i1>
 float4 looked_up(float4 a, uint4 mask) { return shuffle(a, mask); }
 
 uchar16 bytes(uchar16 a, uchar16 mask) { return shuffle2(a, a + a, mask); }

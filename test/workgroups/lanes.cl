@@ -69,6 +69,10 @@ kernel void counts(global int *out, global const float *x, local int *bins) {
 // CHECK: @llvm.vector.reduce.add
 kernel void sums(global int *total, global const int *x) { atomic_add(total, x[get_global_id(0)]); }
 
+// Its array runs along y, and so do its lanes. No remark reports a scatter.
+// REMARK: this part of kernel columns runs in 16 lanes
+kernel void columns(global float *a, int n) { a[get_global_id(0) * n + get_global_id(1)] += 1; }
+
 // Only one work-item stores, so this is no race.
 // REMARK: this part of kernel leaders runs in
 kernel void leaders(global float *out, global const float *x) {

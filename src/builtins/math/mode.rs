@@ -47,7 +47,8 @@ impl Mode {
         Self {
             accuracy,
             has_fma: has_fma(site, scalar),
-            avoids_branches: site.is_scalar && !emulates_double,
+            // A work-item must get the same bits whether it runs alone or in a lane of a vector.
+            avoids_branches: site.is_scalar && !emulates_double && !site.platform.forms_work_groups,
             assumes_finite: flags.allows(FastMath::NO_NANS.with(FastMath::NO_INFINITIES)),
             keeps_subnormals: !needs_few_bits,
         }

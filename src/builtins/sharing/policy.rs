@@ -11,7 +11,7 @@ const MAX_COPIES: usize = 8;
 const MAX_VECTOR_COPIES: usize = 2;
 /// In loops, which are counted apart from the other calls.
 const MAX_COPIES_IN_LOOPS: usize = 16;
-/// After the middle stage, for vectors, of which a batch may take several for each call in the source.
+/// In a work-group function. A batch may take several vectors for each call in the source.
 const MAX_COPIES_IN_KERNEL: usize = 24;
 /// Outside loops, for a short expansion with a branch.
 const MAX_SHORT_COPIES: usize = 32;
@@ -22,7 +22,7 @@ pub fn expands_in_place(site: Site) -> bool {
     if site.platform.is_widened_later() || !back_ends::can_return(site.platform.target, result_type) {
         return true;
     }
-    if site.platform.phase == Phase::AfterMiddle && usage.is_in_loop && !site.is_scalar {
+    if site.platform.phase == Phase::AfterMiddle && usage.is_in_loop && site.platform.forms_work_groups {
         // Each kernel is one function by now, and must be as quick as it would be alone in its file.
         return !site.call.has_flag("cold") && usage.in_function <= MAX_COPIES_IN_KERNEL;
     }
@@ -50,6 +50,7 @@ pub fn has_too_many_short_copies(site: Site) -> bool {
 pub fn may_be_vectorised(site: Site) -> bool {
     site.family() == Family::Cpu
         && site.is_scalar
+        && !site.platform.forms_work_groups
         && takes_only_numbers(site)
         && !site.builder.function().has_flag("optnone")
 }

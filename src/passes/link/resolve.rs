@@ -180,7 +180,7 @@ impl<'c> Resolver<'_, 'c> {
     /// Whether `symbol` is left to the C library or to the plugin, even if a library defines it.
     fn is_never_linked(&self, symbol: &str) -> bool {
         let name = pocl_names::source_name(symbol);
-        if self.run.plan.runtime_follows && name != "printf" && catalogue::belongs_to_runtime(name) {
+        if self.run.plan.forms_work_groups && name != "printf" && catalogue::belongs_to_runtime(name) {
             return true;
         }
         if symbol == "printf" && self.run.target.family == Family::Cpu {

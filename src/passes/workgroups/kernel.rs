@@ -6,6 +6,7 @@ use super::barriers::Barriers;
 use super::check::error_in;
 use super::divergence::analysis::CANONICAL_FORM;
 use super::interface::Interface;
+use super::lanes::axis;
 use super::lanes::choice::Choice;
 use super::launcher::Rows;
 use super::layout::SCRATCH_ALIGNMENT;
@@ -64,7 +65,13 @@ impl<'c> Kernel<'c> {
         let regions =
             barriers.regions(work_item).filter(|all| all.len() <= MAX_REGIONS || rows == Rows::WholeGroup);
         let choice = if regions.is_some() {
-            let width = interface.required_size.map(|[width, ..]| width);
+            if rows != Rows::WholeGroup
+                && self.demanded_lanes != Some(1)
+                && axis::prefers_y(work_item, run.target)
+            {
+                rows = Rows::Columns;
+            }
+            let width = interface.required_size.map(|sizes| sizes[rows.axes()[0]]);
             Choice::make(run, work_item, rows, width, self.demanded_lanes)
         } else if rows == Rows::WholeGroup && self.requires_sub_group_size() {
             let cause = "has too many conditional barriers to have sub-groups of more than one work-item";
@@ -79,6 +86,8 @@ impl<'c> Kernel<'c> {
             rows = prepare::choose_rows(work_item, &interface);
         } else if rows == Rows::WholeGroup {
             prepare::derive_ids_from_linear_id(work_item);
+        } else if rows == Rows::Columns {
+            prepare::exchange_x_and_y(work_item);
         }
         let private = prepare::place_private_memory(work_item, choice.lanes, &interface);
         let scratch = ScratchPlan {
@@ -86,6 +95,7 @@ impl<'c> Kernel<'c> {
             variables,
             has_gaps,
             lanes: choice.lanes,
+            axes: rows.axes(),
             keeps_all_batches: !barriers.is_empty(),
         };
         Ok(Prepared { interface, barriers, regions, rows, choice, scratch, private })

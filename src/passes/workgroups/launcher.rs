@@ -65,8 +65,17 @@ pub enum Rows {
     OfGroup,
     /// Those of neighbouring groups too, for a kernel that cannot tell where its group ends in x.
     AcrossGroups,
+    /// Those of one group with the same x and z. The work-item function has its ids in x and y exchanged.
+    Columns,
     /// All of a group, as sub-groups need. The work-item function finds its ids from its linear id.
     WholeGroup,
+}
+
+impl Rows {
+    /// The axes, from that along a row to the slowest.
+    pub fn axes(self) -> [usize; 3] {
+        if self == Self::Columns { [1, 0, 2] } else { [0, 1, 2] }
+    }
 }
 
 pub struct Launcher<'a> {
@@ -117,14 +126,20 @@ impl<'a> Launcher<'a> {
         let left = arguments.size(builder.read(remaining));
         let merged = match self.rows {
             Rows::AcrossGroups => left.min(group_count[0] - group[0]).min(most_merged),
-            Rows::OfGroup | Rows::WholeGroup => arguments.constant(1),
+            Rows::OfGroup | Rows::Columns | Rows::WholeGroup => arguments.constant(1),
         };
         let extent = [local_size[0] * merged, local_size[1], local_size[2]];
         let corner = [0, 1, 2].map(|axis| group[axis] * local_size[axis]);
         let size = [0, 1, 2].map(|axis| extent[axis].min(global_size[axis] - corner[axis]).convert(UInt));
         self.set_axes(Geometry::GroupId, group);
         self.set_axes(Geometry::LocalSize, size);
-        self.run_regions(stages, [0, 1, 2].map(|axis| corner[axis] + offset[axis]), size, group_end);
+        let axes = self.rows.axes();
+        self.run_regions(
+            stages,
+            axes.map(|axis| corner[axis] + offset[axis]),
+            axes.map(|axis| size[axis]),
+            group_end,
+        );
 
         builder.move_to_end_of(group_end);
         let (x, ends_row) = step(group[0], merged, group_count[0]);

@@ -131,3 +131,16 @@ pub fn split_array_accesses(work_item: Function, interface: &Interface) {
         }
     }
 }
+
+/// For [`Rows::Columns`], where the launcher passes the ids in y as those in x, and the other way round.
+pub fn exchange_x_and_y(work_item: Function) {
+    let builder = Builder::before(work_item.first_statement());
+    for id in [Geometry::GlobalId, Geometry::LocalId] {
+        let [x, y] = [0, 1].map(|axis| id(axis).parameter_of(work_item));
+        let placeholder = builder.freeze(x.ty().poison());
+        x.replace_all_uses_with(placeholder);
+        y.replace_all_uses_with(x);
+        placeholder.replace_all_uses_with(y);
+        placeholder.erase();
+    }
+}

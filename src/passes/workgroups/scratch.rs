@@ -21,6 +21,8 @@ pub struct ScratchPlan {
     /// Whether a gap follows each `local` argument and each part, for the sanitizer or for `to_local`.
     pub has_gaps: bool,
     pub lanes: u32,
+    /// A batch lies along the first of these.
+    pub axes: [usize; 3],
     /// Without barriers a batch is done before the next starts, and all share one batch's memory.
     pub keeps_all_batches: bool,
 }
@@ -59,7 +61,7 @@ impl ScratchPlan {
         if !self.keeps_all_batches {
             return arguments.constant(1);
         }
-        let [width, height, depth] = arguments.local_size();
+        let [width, height, depth] = self.axes.map(|axis| arguments.local_size()[axis]);
         multiply(multiply((width - 1) / self.lanes + 1, height), depth)
     }
 

@@ -70,7 +70,15 @@ impl<'c> Access<'c> {
         })
     }
 
+    /// The [`Self::layout`], if the target can make the access so. A store can skip gaps only with a mask.
     pub fn pattern(self, address: Shape, support: VectorSupport) -> Option<Pattern> {
+        let is_possible =
+            |pattern: &Pattern| self.stored.is_none() || support.has_masked_access || !pattern.has_gaps(self);
+        self.layout(address).filter(is_possible)
+    }
+
+    /// None if the lanes are too far apart for one wide access.
+    pub fn layout(self, address: Shape) -> Option<Pattern> {
         let (stride, size) = (address.stride()?, i64::from(self.element_size));
         if stride == 0 {
             return Some(Pattern::Shared);
@@ -80,9 +88,7 @@ impl<'c> Access<'c> {
         }
         let spacing = u32::try_from(stride / size).ok().filter(|_| stride % size == 0)?;
         let is_dense = spacing <= MAX_SPACING.max(self.count.next_power_of_two());
-        let may_have_gaps = self.stored.is_none() || support.has_masked_access;
-        (is_dense && (spacing == self.count || spacing > self.count && may_have_gaps))
-            .then_some(Pattern::Spaced(spacing))
+        (is_dense && spacing >= self.count).then_some(Pattern::Spaced(spacing))
     }
 
     /// The first lane may be inactive, and then its address need not be more aligned than an element.

@@ -84,7 +84,7 @@ impl Choice {
         let register_bits = support[0].register_bits;
         let lanes = demanded.unwrap_or_else(|| best_lanes(work_item, register_bits, rows, width));
         let expects_half_batches = demanded.is_none()
-            && rows == Rows::OfGroup
+            && matches!(rows, Rows::OfGroup | Rows::Columns)
             && width.is_none()
             && lanes == 16
             && has_rows(work_item);
@@ -122,7 +122,10 @@ fn best_lanes(work_item: Function, register_bits: u32, rows: Rows, width: Option
     // Groups are seldom wider than 16 if they have rows, or narrower than 64 if they have not.
     match (rows, width) {
         (Rows::WholeGroup, _) => in_register.max(8),
-        (Rows::OfGroup, Some(width)) => u64::from(4 * in_register).min(width.next_power_of_two()) as u32,
+        (Rows::OfGroup | Rows::Columns, Some(width)) => {
+            u64::from(4 * in_register).min(width.next_power_of_two()) as u32
+        }
+        (Rows::Columns, None) => 16,
         (Rows::OfGroup, None) if has_rows(work_item) => 16,
         (Rows::OfGroup | Rows::AcrossGroups, _) => 4 * in_register,
     }

@@ -81,10 +81,15 @@ pub fn has_gathers(run: &Run, divergence: &Divergence) -> bool {
     accesses.any(|access| divergence.shape(access.pointer) == Shape::Varying)
 }
 
+/// How often a block is taken to run.
+pub fn frequency(divergence: &Divergence, block: usize) -> u64 {
+    ITERATIONS.pow(loops_around(&divergence.nodes, block).take(4).count() as u32)
+}
+
 pub fn widening_pays(run: &Run, divergence: &Divergence, choice: &Choice, lanes: u32) -> bool {
     let (mut scalar_total, mut vector_total) = (2 * LOOP_COST * u64::from(lanes), 2 * LOOP_COST);
     for (number, block) in divergence.blocks.iter().enumerate() {
-        let frequency = ITERATIONS.pow(loops_around(&divergence.nodes, number).take(4).count() as u32);
+        let frequency = frequency(divergence, number);
         // Lanes idle while others take another path, or go on round a loop.
         let idling = if divergence.steps[number].pending.is_empty() { 2 } else { 3 };
         for instruction in block.instructions() {

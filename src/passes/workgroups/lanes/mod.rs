@@ -5,7 +5,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`choice`], [`obstacles`], [`cost`] | How many lanes a kernel gets, and which regions stay scalar |
+//! | [`axis`], [`choice`], [`obstacles`], [`cost`] | How many lanes a kernel gets, and which regions stay scalar |
 //! | [`control`], [`masks`] | Blocks, masks and phis |
 //! | [`operations`], [`calls`], [`memory`], [`atomics`] | Instructions |
 //! | [`strides`] | The first lane of a strided value, and the test that its stride holds |
@@ -13,6 +13,7 @@
 
 mod access;
 mod atomics;
+pub mod axis;
 mod batch;
 mod calls;
 pub mod choice;
