@@ -49,7 +49,7 @@ pub fn make_tasks(entries: &[&Entry]) -> Vec<Vec<Task>> {
             leaves_to_library: is_library_pending(entries, run.position),
             phase: run.phase,
             replaced_later: replaced_later.clone(),
-            forms_work_groups: entries.iter().any(|later| later.role.is_runtime),
+            forms_work_groups: entries.iter().any(|other| other.role.is_runtime),
             exports: exports.clone(),
         };
         tasks[run.position].insert(0, entry.task(Job::Transform, plan));

@@ -10,8 +10,10 @@ use crate::passes::workgroups::divergence::shape::{Rules, Shape};
 /// Whether the kernel's arrays run along y, so that lanes in x would make many more gathers and scatters.
 pub fn prefers_y(work_item: Function, target: Target) -> bool {
     let is_used = |id: Geometry| id.parameter_of(work_item).is_used();
-    // A linear id would have no stride, and a work-group scan needs its work-items to run in their order.
-    let needs_order = |instruction: Value| instruction.is_single_threaded() && instruction.is_used();
+    // A linear id would have no stride, and a scan, or a sum of floats, needs the work-items to run in their order.
+    let needs_order = |instruction: Value| {
+        instruction.is_single_threaded() && (instruction.is_used() || instruction.ty().is_float())
+    };
     if !is_used(GlobalId(1)) && !is_used(LocalId(1))
         || is_used(LocalLinearId)
         || work_item.instructions().any(needs_order)

@@ -17,6 +17,7 @@ use crate::passes::workgroups::divergence::shape::Shape;
 
 /// Costs count simple instructions.
 const MATH_COST: u64 = 20;
+const LATENCY_COST: u64 = 6;
 const ATOMIC_COST: u64 = 10;
 /// For each turn of the launcher's inner loop.
 const LOOP_COST: u64 = 4;
@@ -36,7 +37,11 @@ pub fn best_width(run: &Run, divergence: &Divergence, choice: &Choice) -> u32 {
     let size = instruction_count(divergence);
     // A work-item's floats, each of which takes one register for each register's worth of lanes.
     let live_words = peak_live_bytes(run, divergence).div_ceil(4);
-    let registers = if size > LARGE_REGION || divergent_depth > 1 || live_words > 2 * choice.register_count {
+    let registers = if size > LARGE_REGION
+        || divergent_depth > 1
+        || 2 * live_words > 3 * choice.register_count
+        || walks_rows(run, divergence)
+    {
         1
     } else if size > SMALL_REGION || divergent_depth > 0 || 3 * live_words > choice.register_count {
         2
@@ -44,6 +49,34 @@ pub fn best_width(run: &Run, divergence: &Divergence, choice: &Choice) -> u32 {
         4
     };
     (registers * choice.register_bits / 32).clamp(2, choice.lanes)
+}
+
+/// Whether each lane walks along a row of its own in a loop. Rows are often a power of two apart, and many of
+/// them would then evict each other from the cache.
+fn walks_rows(run: &Run, divergence: &Divergence) -> bool {
+    let in_loops =
+        divergence.blocks.iter().zip(&divergence.nodes).filter(|(_, node)| node.innermost_loop.is_some());
+    let instructions = in_loops.flat_map(|(block, _)| block.instructions());
+    let mut accesses = instructions.filter_map(|instruction| Access::of(instruction, run.target));
+    accesses.any(|access| {
+        divergence.shape(access.pointer) == Shape::Varying && is_computed_from_ids(access.pointer, divergence)
+    })
+}
+
+/// Whether an address comes from the ids by a few steps of arithmetic, and not from data.
+fn is_computed_from_ids<'c>(address: Value<'c>, divergence: &Divergence<'c>) -> bool {
+    const MAX_STEPS: usize = 16;
+    let (mut pending, mut seen) = (vec![address], HashSet::new());
+    while let Some(value) = pending.pop() {
+        if divergence.shape(value) != Shape::Varying || !seen.insert(value) {
+            continue;
+        }
+        if seen.len() > MAX_STEPS || matches!(value.opcode(), Some(LLVMLoad | LLVMCall | LLVMSelect)) {
+            return false;
+        }
+        pending.extend(value.operands());
+    }
+    true
 }
 
 fn instruction_count(divergence: &Divergence) -> usize {
@@ -90,8 +123,14 @@ pub fn widening_pays(run: &Run, divergence: &Divergence, choice: &Choice, lanes:
     let (mut scalar_total, mut vector_total) = (2 * LOOP_COST * u64::from(lanes), 2 * LOOP_COST);
     for (number, block) in divergence.blocks.iter().enumerate() {
         let frequency = frequency(divergence, number);
-        // Lanes idle while others take another path, or go on round a loop.
-        let idling = if divergence.steps[number].pending.is_empty() { 2 } else { 3 };
+        // In halves: lanes idle while others take another path, or go on round a loop.
+        let is_divergent = !divergence.steps[number].pending.is_empty();
+        let idling = if is_divergent { 3 } else { 2 };
+        // Scalar code waits for a sum of floats in each iteration, unless loops are so short that they overlap.
+        let is_header = divergence.nodes[number].innermost_loop == Some(number);
+        if is_header && !is_divergent && block.phis().any(|phi| phi.ty().is_float()) {
+            scalar_total += frequency * 2 * LATENCY_COST * u64::from(lanes);
+        }
         for instruction in block.instructions() {
             let (scalar, vector) = costs(run, divergence, choice, lanes.into(), instruction);
             scalar_total += frequency * 2 * scalar * u64::from(lanes);
