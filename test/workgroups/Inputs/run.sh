@@ -16,3 +16,10 @@ host() {
 runs() {
   kernels "$@" && host "${1%.*}" && "./${1%.*}"
 }
+
+# usage: verifies LEVEL FILE
+# Runs LLVM's verifier, with debug info, after each pass. That includes those that ocl-workgroups runs itself.
+verifies() {
+  clang "$@" -cl-std=CL2.0 -w -g -Xclang -disable-llvm-passes -c -emit-llvm -o unoptimised.bc &&
+    OCL_PASSES_WORKGROUPS=1 opt "-load-pass-plugin=${plugin:?}" "$1" -verify-each -disable-output unoptimised.bc
+}
