@@ -255,6 +255,8 @@ unsafe extern "C" {
     pub fn ocl_are_valid_overloads(intrinsic: u32, overloads: Slice<Type>) -> bool;
 
     // analysis.cpp
+    pub safe fn ocl_has_no_wrap(value: Value, is_signed: bool) -> bool;
+    pub safe fn ocl_is_sign_extension(value: Value) -> bool;
     /// `function` has a body.
     pub fn ocl_run_passes(from: Managers, function: Function, text: Bytes) -> bool;
     pub safe fn ocl_forget_analyses(from: Managers, module: ModuleHandle);

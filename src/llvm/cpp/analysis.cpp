@@ -107,6 +107,24 @@ void ocl_describe_blocks(LLVMValueRef Fn, MutableSlice<BlockFacts> Out) {
   }
 }
 
+// Whether the result is poison unless it is the true sum, difference or product of the operands.
+bool ocl_has_no_wrap(LLVMValueRef V, bool IsSigned) {
+#if LLVM_VERSION_MAJOR >= 18
+  if (auto *Or = dyn_cast<PossiblyDisjointInst>(unwrap(V)))
+    return Or->isDisjoint();
+#endif
+  auto *Operation = dyn_cast<OverflowingBinaryOperator>(unwrap(V));
+  return Operation && (IsSigned ? Operation->hasNoSignedWrap() : Operation->hasNoUnsignedWrap());
+}
+
+bool ocl_is_sign_extension(LLVMValueRef V) {
+#if LLVM_VERSION_MAJOR >= 18
+  if (auto *Extension = dyn_cast<ZExtInst>(unwrap(V)))
+    return Extension->hasNonNeg();
+#endif
+  return isa<SExtInst>(unwrap(V));
+}
+
 bool ocl_is_speculatable(LLVMValueRef I) { return isSafeToSpeculativelyExecute(unwrap<Instruction>(I)); }
 
 LLVMValueRef ocl_underlying_object(LLVMValueRef Pointer) {

@@ -27,6 +27,16 @@ impl<'c> Value<'c> {
         self.as_instruction().is_some_and(|instruction| ffi::ocl_is_speculatable(instruction))
     }
 
+    /// Whether this operation has `nsw`, or `nuw`. An `or disjoint` is an addition with both.
+    pub fn has_no_wrap(self, is_signed: bool) -> bool {
+        ffi::ocl_has_no_wrap(self, is_signed)
+    }
+
+    /// Whether this is a `sext`, or a `zext nneg`, which gives the same.
+    pub fn is_sign_extension(self) -> bool {
+        ffi::ocl_is_sign_extension(self)
+    }
+
     /// The pointer from which this one is an offset.
     pub fn underlying_object(self) -> Self {
         ffi::ocl_underlying_object(self)

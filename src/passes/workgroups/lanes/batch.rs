@@ -1,7 +1,7 @@
 //! The values of a whole batch, while its function is being written.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use inkwell::IntPredicate::{EQ, NE};
 
@@ -50,6 +50,8 @@ pub struct Batch<'a, 'm, 'c> {
     /// The lanes that hold a work-item at all.
     pub occupied: Value<'c>,
     pub values: HashMap<Value<'c>, Widened<'c>>,
+    /// The strided values that are known not to straddle the end of their signed type.
+    pub within_range: HashSet<Value<'c>>,
     /// Stack slots for a few instructions' use, by type and number.
     pub buffers: RefCell<HashMap<(Type<'c>, usize), Value<'c>>>,
 }

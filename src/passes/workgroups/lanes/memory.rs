@@ -58,8 +58,7 @@ impl<'c> Batch<'_, '_, 'c> {
 
     /// For a strided address whose stride does not hold. If that is rare, short code matters more than quick code.
     fn access_off_stride(&self, access: Access<'c>, support: VectorSupport) -> Vec<Value<'c>> {
-        let is_short = access.count == 1 && access.has_instruction(support);
-        if is_short || self.strided(access.pointer).fails_often {
+        if self.strided(access.pointer).fails_often {
             self.access_scattered(access, support)
         } else {
             self.run_for_each_lane(access.instruction)

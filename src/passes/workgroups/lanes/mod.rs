@@ -8,7 +8,7 @@
 //! | [`axis`], [`choice`], [`obstacles`], [`cost`] | How many lanes a kernel gets, and which regions stay scalar |
 //! | [`control`], [`masks`] | Blocks, masks and phis |
 //! | [`operations`], [`calls`], [`memory`], [`atomics`] | Instructions |
-//! | [`strides`] | The first lane of a strided value, and the test that its stride holds |
+//! | [`strides`], [`extensions`] | The first lane of a strided value, and the test that its stride holds |
 //! | [`each_lane`] | What has no vector form |
 
 mod access;
@@ -20,6 +20,7 @@ pub mod choice;
 mod control;
 mod cost;
 mod each_lane;
+mod extensions;
 mod masks;
 pub mod math;
 mod memory;

@@ -4,7 +4,7 @@
 //! *general* one with a mask, for any other work-items.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::batch::{Batch, Widened};
 use super::choice::Choice;
@@ -136,6 +136,7 @@ impl<'c> Draft<'c> {
             mask,
             occupied: mask,
             values,
+            within_range: HashSet::new(),
             buffers,
         };
         for (old, new) in scalar.parameters().zip(function.parameters()) {
@@ -144,12 +145,20 @@ impl<'c> Draft<'c> {
                 _ => Widened::Strided(batch.stride_from(new, 1)),
             };
             batch.values.insert(old, widened);
+            // These are positions in a group.
+            if old.ty().bits() == 32 && run.target.pointer_bits() == 64 {
+                batch.within_range.insert(old);
+            }
         }
 
         let mut all_hold = batch.flag(true);
         for &early in &self.assumptions.early {
-            let (widened, holds) = batch.widen_early(early);
+            let (widened, mut holds) = batch.widen_early(early);
             batch.values.insert(early.instruction, widened);
+            if early.shape != Shape::Uniform && batch.may_be_extended(early.instruction) {
+                holds = batch.both(holds, batch.does_not_wrap(batch.span(early.instruction), true));
+                batch.within_range.insert(early.instruction);
+            }
             // A value may be poison if the region would not have computed it.
             if holds != batch.flag(true) {
                 all_hold = builder.binary(Opcode::LLVMAnd, all_hold, builder.freeze(holds));

@@ -40,11 +40,11 @@ impl<'c> Batch<'_, '_, 'c> {
         }
     }
 
-    fn first(&self, value: Value<'c>) -> Value<'c> {
+    pub fn first(&self, value: Value<'c>) -> Value<'c> {
         self.uniform(value).unwrap_or_else(|| self.strided(value).first)
     }
 
-    fn holds(&self, value: Value<'c>) -> Value<'c> {
+    pub fn holds(&self, value: Value<'c>) -> Value<'c> {
         if self.shape(value).is_certain() { self.flag(true) } else { self.strided(value).holds }
     }
 
@@ -54,6 +54,8 @@ impl<'c> Batch<'_, '_, 'c> {
         }
         let (first, holds) = if instruction.opcode() == Some(LLVMSelect) {
             self.select_first(instruction, stride)
+        } else if matches!(instruction.opcode(), Some(LLVMSExt | LLVMZExt)) {
+            self.extend_first(instruction)
         } else {
             let first = self.first_of(instruction);
             let inherited =
@@ -130,7 +132,7 @@ impl<'c> Batch<'_, '_, 'c> {
         self.both(are_straight, builder.icmp(EQ, result, in_last))
     }
 
-    fn span(&self, value: Value<'c>) -> Span<'c> {
+    pub fn span(&self, value: Value<'c>) -> Span<'c> {
         let stride = self.shape(value).stride().expect("the value is not varying");
         Span { first: self.first(value), length: i128::from(stride) * i128::from(self.lanes - 1) }
     }
@@ -254,7 +256,7 @@ impl<'c> Batch<'_, '_, 'c> {
         }
     }
 
-    fn does_not_wrap(&self, lanes: Span<'c>, is_signed: bool) -> Value<'c> {
+    pub fn does_not_wrap(&self, lanes: Span<'c>, is_signed: bool) -> Value<'c> {
         if lanes.length == 0 {
             return self.flag(true);
         }
@@ -283,7 +285,7 @@ impl<'c> Batch<'_, '_, 'c> {
 
 /// The values of a strided integer, from `first` to `first + length`.
 #[derive(Clone, Copy)]
-struct Span<'c> {
+pub struct Span<'c> {
     first: Value<'c>,
     length: i128,
 }
