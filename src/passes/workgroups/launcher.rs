@@ -45,16 +45,17 @@ pub struct Stage<'c> {
     pub successors: Vec<u32>,
     /// Neighbours in x touch memory that is far apart.
     pub has_gathers: bool,
-    /// A row's last work-items run one at a time, if they are at most this many.
-    pub most_left_over: u32,
+    /// A row's last work-items run one at a time, if they are at most this many. None if no work-item may run
+    /// alone, and the last version takes any.
+    pub most_left_over: Option<u32>,
 }
 
-/// A function for several work-items of a batch. It takes the first one's arguments.
+/// A function for several work-items of a batch. It takes the first one's arguments, and returns whether it has
+/// run them: it declines those that do not meet its assumptions.
 pub struct Version<'c> {
     pub function: Function<'c>,
     pub lanes: u32,
-    /// Its last parameter is a mask of the lanes that hold a work-item. Without one, all must, and the function
-    /// may decline them: it returns whether it has run.
+    /// Its last parameter is a mask of the lanes that hold a work-item. Without one, all must.
     pub is_masked: bool,
 }
 
@@ -226,11 +227,9 @@ impl<'a> Launcher<'a> {
         for version in &stage.versions {
             // This shows LLVM that the first lane's ids have zeros in their low bits.
             let aligned = x & !(version.lanes - 1);
-            let fits = if version.is_masked {
-                rest_of_row.gt(stage.most_left_over)
-            } else {
-                aligned.eq(x) & rest_of_row.ge(version.lanes)
-            };
+            let fewest =
+                if version.is_masked { stage.most_left_over.unwrap_or(0) + 1 } else { version.lanes };
+            let fits = aligned.eq(x) & rest_of_row.ge(fewest);
             let attempt = || {
                 let mut arguments = self.arguments_at(sources, row, aligned);
                 arguments.extend(version.is_masked.then(|| lanes_below(rest_of_row, version.lanes)));
@@ -240,7 +239,7 @@ impl<'a> Launcher<'a> {
             };
             done = done.with(builder.if_then((done.eq(0) & fits).value, &[done.value], attempt)[0]);
         }
-        if !stage.versions.is_empty() && stage.most_left_over == 0 {
+        if stage.most_left_over.is_none() {
             return done;
         }
         let mut run_one = || {

@@ -84,7 +84,7 @@ impl<'a> RegionFormer<'a> {
                 successors: region.successors,
                 versions: Vec::new(),
                 has_gathers: false,
-                most_left_over: 0,
+                most_left_over: Some(0),
             });
         }
         work_item.symbol().erase();

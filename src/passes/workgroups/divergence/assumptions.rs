@@ -9,6 +9,15 @@ use std::collections::HashMap;
 use super::shape::{Rules, Shape};
 use crate::llvm::{FlowGraph, Function, Opcode, Value};
 
+/// How much a version of a region may assume.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    Nothing,
+    /// Only that indices do not wrap, which fails for next to no batch.
+    NoWrap,
+    Everything,
+}
+
 pub struct Assumptions<'c> {
     /// The instructions that depend only on parameters, may run early, and are not varying. Operands come first.
     pub early: Vec<Early<'c>>,
@@ -24,7 +33,12 @@ pub struct Early<'c> {
 
 impl<'c> Assumptions<'c> {
     /// `parameters` has the shapes of those that are not uniform.
-    pub fn of(function: Function<'c>, parameters: &[(Value<'c>, Shape)], rules: Rules) -> Self {
+    pub fn of(
+        function: Function<'c>,
+        parameters: &[(Value<'c>, Shape)],
+        rules: Rules,
+        extent: Extent,
+    ) -> Self {
         let mut shapes: HashMap<_, _> = parameters.iter().copied().collect();
         let mut early = Vec::new();
         for instruction in FlowGraph::of(function).blocks.iter().flat_map(|block| block.instructions()) {
@@ -48,18 +62,33 @@ impl<'c> Assumptions<'c> {
                 Shape::Varying => continue,
                 Shape::Uniform => proven,
             };
+            let is_allowed = match extent {
+                Extent::Nothing => false,
+                Extent::NoWrap => proven.is_certain() || shape != Shape::Uniform && extends(instruction),
+                Extent::Everything => true,
+            };
+            if !is_allowed {
+                continue;
+            }
             shapes.insert(instruction, shape);
             early.push(Early { instruction, shape, is_assumed: !proven.is_certain() });
         }
         Self { early }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        !self.early.iter().any(|early| early.is_assumed)
     }
 }
 
 fn compares_integers(instruction: Value) -> bool {
     instruction.opcode() == Some(Opcode::LLVMICmp)
         && instruction.operands().all(|operand| operand.ty().is_int())
+}
+
+/// Whether this is an extension, or one of the shifts and masks that LLVM makes of a `trunc` and an extension.
+fn extends(instruction: Value) -> bool {
+    match instruction.opcode() {
+        Some(Opcode::LLVMSExt | Opcode::LLVMZExt | Opcode::LLVMAShr | Opcode::LLVMLShr) => true,
+        Some(Opcode::LLVMAnd) => {
+            instruction.operand(1).and_then(Value::as_const_int) >= Some(u32::MAX.into())
+        }
+        _ => false,
+    }
 }

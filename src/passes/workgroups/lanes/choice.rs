@@ -42,8 +42,6 @@ pub struct Choice {
     pub register_count: u64,
     /// Groups half as wide as a batch are common, as 8 by 8 is beside 16 by 16.
     pub expects_half_batches: bool,
-    /// Nothing is known of the width of a row.
-    pub may_have_short_rows: bool,
     /// A masked access costs no more than a plain one, as with AVX-512.
     pub has_cheap_masks: bool,
     /// For elements of 1, 2, 4 and 8 bytes. Empty for one lane.
@@ -57,7 +55,6 @@ impl Choice {
         register_bits: 0,
         register_count: 0,
         expects_half_batches: false,
-        may_have_short_rows: false,
         has_cheap_masks: false,
         support: Vec::new(),
     };
@@ -95,7 +92,6 @@ impl Choice {
             register_bits,
             register_count: support[0].register_count.into(),
             expects_half_batches,
-            may_have_short_rows: width.is_none_or(|width| width < 4),
             has_cheap_masks,
             support,
         }

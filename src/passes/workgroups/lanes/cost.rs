@@ -26,7 +26,9 @@ const ITERATIONS: u64 = 8;
 /// In instructions. Larger regions get fewer lanes, which they need less, and which compile sooner.
 const SMALL_REGION: usize = 120;
 const LARGE_REGION: usize = 1500;
-const HUGE_REGION: usize = 6000;
+const HUGE_REGION: usize = 3000;
+/// Past this, the tests crowd out the registers of the real work, and LLVM is very slow to schedule them.
+const MAX_TESTED_ACCESSES: usize = 128;
 
 /// How many of a batch's work-items run best together. More hide the latency of each operation and share the
 /// scalar work, until their values no longer fit in the registers.
@@ -83,9 +85,17 @@ fn instruction_count(divergence: &Divergence) -> usize {
     divergence.blocks.iter().map(|block| block.instructions().count()).sum()
 }
 
-/// Whether a second version of the region would take too long to compile.
-pub fn is_huge(divergence: &Divergence) -> bool {
-    instruction_count(divergence) > HUGE_REGION
+/// Whether a version is too much code for one that seldom runs.
+pub fn is_huge(run: &Run, divergence: &Divergence) -> bool {
+    instruction_count(divergence) > HUGE_REGION || tested_accesses(run, divergence) > MAX_TESTED_ACCESSES / 2
+}
+
+/// How many accesses may need a test, and a second path.
+fn tested_accesses(run: &Run, divergence: &Divergence) -> usize {
+    let instructions = divergence.blocks.iter().flat_map(|block| block.instructions());
+    let accesses = instructions.filter_map(|instruction| Access::of(instruction, run.target));
+    let is_tested = |shape| matches!(shape, Shape::Strided { is_certain: false, .. });
+    accesses.filter(|access| is_tested(divergence.shape(access.pointer))).count()
 }
 
 /// The most bytes of varying values that one work-item has live at once, going by the order of the blocks.
@@ -120,6 +130,9 @@ pub fn frequency(divergence: &Divergence, block: usize) -> u64 {
 }
 
 pub fn widening_pays(run: &Run, divergence: &Divergence, choice: &Choice, lanes: u32) -> bool {
+    if tested_accesses(run, divergence) > MAX_TESTED_ACCESSES {
+        return false;
+    }
     let (mut scalar_total, mut vector_total) = (2 * LOOP_COST * u64::from(lanes), 2 * LOOP_COST);
     for (number, block) in divergence.blocks.iter().enumerate() {
         let frequency = frequency(divergence, number);

@@ -1,7 +1,7 @@
 //! Widens one region, if that is possible and pays.
 //!
 //! It gets a *usual* version, for a full batch that meets the [assumptions](Assumptions), and a narrower
-//! *general* one with a mask, for any other work-items.
+//! *general* one with a mask. The scalar function runs what both decline.
 
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
@@ -13,7 +13,7 @@ use crate::device::work_item::Primitive;
 use crate::llvm::{Builder, Function, Opcode, Type, Value};
 use crate::pass_api::Run;
 use crate::passes::workgroups::divergence::analysis::{CANONICAL_FORM, Divergence};
-use crate::passes::workgroups::divergence::assumptions::Assumptions;
+use crate::passes::workgroups::divergence::assumptions::{Assumptions, Extent};
 use crate::passes::workgroups::divergence::shape::{Rules, Shape};
 use crate::passes::workgroups::flatten::new_function_like;
 use crate::passes::workgroups::launcher::{Source, Stage, Version};
@@ -29,7 +29,13 @@ pub fn widen(run: &Run, stage: &mut Stage, choice: &Choice) -> Result<(), &'stat
         }
     }
     let analyse = |lanes, is_masked| {
-        Draft::new(run, scalar, &parameters, lanes, is_masked).ok_or("its control flow is too tangled")
+        let extent = match is_masked {
+            false => Extent::Everything,
+            true if needs_lanes(scalar) => Extent::Nothing,
+            true => Extent::NoWrap,
+        };
+        Draft::new(run, scalar, &parameters, lanes, is_masked, extent)
+            .ok_or("its control flow is too tangled")
     };
 
     let is_width_fixed = choice.is_demanded || needs_lanes(scalar);
@@ -48,20 +54,19 @@ pub fn widen(run: &Run, stage: &mut Stage, choice: &Choice) -> Result<(), &'stat
         return Err("vector code would be slower");
     }
 
-    let mut drafts = Vec::new();
-    let is_no_better = choice.has_cheap_masks && lanes == general.lanes && usual.assumptions.is_empty();
-    if !cost::is_huge(&usual.divergence) {
-        drafts.extend((!is_no_better).then_some(usual));
-        if choice.expects_half_batches && lanes == choice.lanes {
-            drafts.push(analyse(lanes / 2, false)?);
-            general = analyse(general.lanes.min(lanes / 2), true)?;
-        }
+    let has_half = choice.expects_half_batches && lanes == choice.lanes;
+    let is_huge = cost::is_huge(run, &general.divergence);
+    let mut drafts = vec![usual];
+    if has_half {
+        drafts.push(analyse(lanes / 2, false)?);
+        general = analyse(general.lanes.min(lanes / 2), true)?;
     }
-    if !is_width_fixed && choice.may_have_short_rows {
-        // Groups may be one work-item wide, and a vector with one active lane is slower than a scalar.
-        stage.most_left_over = (general.lanes / 4).clamp(1, 2);
+    // Groups may be one work-item wide, and a vector with one active lane is slower than a scalar.
+    let most_left_over = if is_width_fixed { 0 } else { (general.lanes / 4).clamp(1, 2) };
+    stage.most_left_over = (!needs_lanes(scalar)).then_some(most_left_over);
+    if !is_huge || needs_lanes(scalar) {
+        drafts.push(general);
     }
-    drafts.push(general);
     for draft in drafts {
         stage.versions.push(draft.write(run, scalar, choice, stage.versions.is_empty()));
     }
@@ -91,7 +96,6 @@ pub fn needs_lanes(function: Function) -> bool {
 struct Draft<'c> {
     lanes: u32,
     is_masked: bool,
-    /// None are made for a masked version.
     assumptions: Assumptions<'c>,
     divergence: Divergence<'c>,
 }
@@ -103,13 +107,10 @@ impl<'c> Draft<'c> {
         parameters: &[(Value<'c>, Shape)],
         lanes: u32,
         is_masked: bool,
+        extent: Extent,
     ) -> Option<Self> {
         let rules = Rules { target: run.target, lanes };
-        let assumptions = if is_masked {
-            Assumptions { early: Vec::new() }
-        } else {
-            Assumptions::of(scalar, parameters, rules)
-        };
+        let assumptions = Assumptions::of(scalar, parameters, rules, extent);
         let mut seeds = parameters.to_vec();
         seeds.extend(assumptions.early.iter().map(|early| (early.instruction, early.shape)));
         Some(Self { lanes, is_masked, assumptions, divergence: Divergence::of(scalar, &seeds, rules)? })
@@ -132,7 +133,7 @@ impl<'c> Draft<'c> {
             builder: &builder,
             lanes,
             reports: is_first,
-            is_rare: is_masked && !is_first,
+            is_rare: is_masked,
             mask,
             occupied: mask,
             values,

@@ -67,7 +67,9 @@ impl<'c> Batch<'_, '_, 'c> {
                 && !instruction.operands().any(Value::is_constant);
         let inherits =
             |operand| matches!(self.values.get(&operand), Some(Widened::Strided(own)) if own.fails_often);
-        let fails_often = has_uniform_period || instruction.operands().any(inherits);
+        let follows_flag = instruction.opcode() == Some(LLVMSelect)
+            && instruction.operand(0).is_some_and(|flag| self.uniform(flag).is_some());
+        let fails_often = has_uniform_period || follows_flag || instruction.operands().any(inherits);
         if let Some(source) = self.shifted_operand(instruction) {
             return Strided { fails_often, ..self.offset_from(first, holds, self.strided(source).offsets) };
         }
