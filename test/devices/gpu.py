@@ -1,12 +1,14 @@
 """Runs the PTX in this folder on an NVIDIA GPU, and checks the results."""
 
 import argparse
+import ctypes
 import gzip
 import json
 import os
 import signal
 import subprocess
 import sys
+import tempfile
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -17,6 +19,25 @@ import suite
 HERE = Path(__file__).resolve().parent
 # In seconds, for one launch and the compilation before it.
 TIME_LIMIT = 120
+
+
+def failure_of(device, module, launch):
+    """The driver prints a kernel's text with C's printf, so the descriptor itself is redirected."""
+    with tempfile.TemporaryFile("w+") as text:
+        output = os.dup(1)
+        os.dup2(text.fileno(), 1)
+        try:
+            results = device.run(module, launch)
+        finally:
+            ctypes.CDLL(None).fflush(None)
+            os.dup2(output, 1)
+            os.close(output)
+        text.seek(0)
+        printed = text.read()
+    if printed != launch.get("printed", printed):
+        return f"it printed {printed!r}, not {launch['printed']!r}"
+    wrong = suite.wrong_elements(launch, results)
+    return suite.describe(launch, wrong) if wrong else None
 
 
 def work(first, names):
@@ -36,8 +57,7 @@ def work(first, names):
             launch = launches[position]
             signal.alarm(TIME_LIMIT)
             tell("begin", name, position, launch["name"])
-            wrong = suite.wrong_elements(launch, device.run(module, launch))
-            tell("end", suite.describe(launch, wrong) if wrong else None)
+            tell("end", failure_of(device, module, launch))
         device.unload(module)
         first = 0
 

@@ -54,7 +54,7 @@ def build(path, options):
 def main():
     parser = argparse.ArgumentParser(prog="scripts/gpu build [MAJOR]", description=__doc__)
     parser.add_argument("folder", type=Path, help="a new or empty one")
-    suite.add_options(parser)
+    suite.add_options(parser, [*suite.PORTABLE_SUITES, "runtime"])
     parser.add_argument("--level", choices=list("0123"), default="2", help="of optimisation")
     parser.add_argument(
         "--flag", action="append", default=[], help="one more for clang, as --flag=-march=sm_80"

@@ -7,6 +7,7 @@ scripts/conformance and scripts/piglit write each program as a JSON file:
     is_separable          whether -DOMIT_<n> takes the code of launch n out of the source
     launches              each with a name, a kernel, a range and arguments
       range               the dimensions, then three global sizes, three local sizes and three offsets
+      printed             if present, what the kernel prints
       arguments
         type              "buffer", or the type of a value. scripts/gpu marks some buffers as "local"
         bytes             what it holds at the start, in hexadecimal
@@ -22,11 +23,13 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 SCRIPTS = HERE.parent.parent / "scripts"
 UNSIGNED = {1: "B", 2: "H", 4: "I", 8: "Q"}
+PORTABLE_SUITES = ["conformance", "piglit", "regressions"]
 
 
-def add_options(parser):
+def add_options(parser, suites=PORTABLE_SUITES):
+    parser.set_defaults(suites=suites)
     parser.add_argument("filter", nargs="*", help="as for the script of the suite that --suite names")
-    parser.add_argument("--suite", choices=["conformance", "piglit", "regressions"], help="only this one")
+    parser.add_argument("--suite", choices=suites, help="only this one")
     parser.add_argument("--cases", metavar="N", help="only about N widths of each builtin and element type")
     parser.add_argument("--files", metavar="N", help="only N of piglit's files")
     parser.add_argument("--values", metavar="N", default="128", help="random operands per case")
@@ -43,8 +46,9 @@ def export(options, folder):
         "conformance": [SCRIPTS / "conformance", options.major, "--values", options.values, *cases],
         "piglit": [SCRIPTS / "piglit", options.major, *files],
         "regressions": [SCRIPTS / "piglit", options.major, "--piglit", HERE / "Inputs"],
+        "runtime": [sys.executable, "-B", HERE.parent / "gpu/Inputs/export.py"],
     }
-    for name in [options.suite] if options.suite else suites:
+    for name in [options.suite] if options.suite else options.suites:
         command = [*suites[name], "--export", folder, "--seed", options.seed, *options.filter]
         if subprocess.run(command).returncode:
             sys.exit(1)

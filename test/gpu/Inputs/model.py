@@ -8,7 +8,6 @@ import re
 import struct
 import subprocess
 import sys
-from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -74,14 +73,6 @@ def c_format(text, take):
     return CONVERSION.sub(convert, text)
 
 
-@dataclass
-class Range:
-    grid: tuple
-    group: tuple
-    offset: tuple = (0, 0, 0)
-    dimensions: int = 3
-
-
 class Launch(ctypes.Structure):
     _fields_ = [
         ("grid", ctypes.c_uint32 * 3),
@@ -113,7 +104,7 @@ class Program:
         run("clang", "-w", "-shared", "-fPIC", "-z", "defs", *inputs, "-o", f"{stem}.so", text=host)
         self.library = ctypes.CDLL(f"{stem}.so")
 
-    def launch(self, kernel, shape, out_count, inputs=(0,), printf_capacity=4096):
+    def launch(self, kernel, shape, out_count, inputs, printf_capacity):
         """Returns what the kernel wrote. What it printed is in `self.printed`."""
         self.printed = ""
         buffer = ctypes.create_string_buffer(struct.pack("II", 0, printf_capacity), 8 + printf_capacity)
