@@ -21,7 +21,7 @@ use crate::llvm::{
 pub(in crate::llvm) const UNNAMED: *const c_char = c"".as_ptr();
 
 /// A set of LLVM's fast-math flags.
-#[derive(Clone, Copy, PartialEq, Eq, Default, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default, Debug)]
 pub struct FastMath(pub(in crate::llvm) u32);
 
 impl FastMath {

@@ -7,14 +7,15 @@ use super::flatten::new_function_like;
 use super::interface::{Arguments, Interface};
 use super::kernel::{Kernel, Prepared};
 use super::lanes::choice::Choice;
-use super::lanes::region;
+use super::lanes::{math, region};
 use super::launcher::{Launcher, Stage};
 use super::layout::Layout;
 use super::local_memory::lower_narrow_atomics;
+use super::outlining;
 use super::regions::RegionFormer;
 use super::scratch::ScratchPlan;
 use crate::device::work_item::Geometry;
-use crate::llvm::{self, Builder, Call, Function, Location, Remark, Type};
+use crate::llvm::{self, Builder, Function, Location, Remark, Type};
 use crate::pass_api::{Result, Run};
 
 /// They do not have their names yet.
@@ -81,8 +82,16 @@ pub fn define<'c>(
 
     // A debugger sets a breakpoint in every copy of a line only if each is an inlined call of its own.
     workgroups.describe_as_caller_of(kernel.source, &format!("{}_workgroups", kernel.source.name()));
-    inline_regions(launcher.calls, stages);
-    tidy(run, kernel, workgroups);
+    // The host's inliner has run already.
+    let calls = launcher.calls.into_iter().rev();
+    let outlined = Vec::from_iter(calls.filter_map(|call| outlining::place(call, kernel.source)));
+    if std::env::var("XF").is_ok() && stages.iter().all(|stage| !stage.versions.is_empty()) {
+        workgroups.add_flag("noimplicitfloat");
+    }
+    erase_regions(stages);
+    for function in outlined.into_iter().chain([workgroups]) {
+        tidy(run, kernel, function);
+    }
     Ok(EntryPoints {
         workgroups,
         scratch_size: define_scratch_size(kernel.source, &interface, &plan, &batch),
@@ -110,25 +119,21 @@ fn widen(run: &Run, kernel: Function, stage: &mut Stage, choice: &Choice) -> Res
     Ok(())
 }
 
-/// The host's inliner has run already.
-fn inline_regions(calls: Vec<Call>, stages: Vec<Stage>) {
-    for call in calls.into_iter().rev() {
-        call.ensure_debug_location();
-        assert!(call.inline(), "a region can be inlined");
-    }
+fn erase_regions(stages: Vec<Stage>) {
     for stage in stages {
         stage.scalar.symbol().erase();
         stage.versions.iter().for_each(|version| version.function.symbol().erase());
     }
 }
 
-fn tidy(run: &Run, kernel: &Kernel, workgroups: Function) {
-    lower_narrow_atomics(workgroups);
-    run.analyses.run_passes(workgroups, "sroa");
-    kernel.optimise(run, workgroups, "sccp,early-cse,instcombine,simplifycfg,adce,loop-mssa(licm),sink");
+fn tidy(run: &Run, kernel: &Kernel, function: Function) {
+    lower_narrow_atomics(function);
+    run.analyses.run_passes(function, "sroa");
+    kernel.optimise(run, function, "sccp,early-cse,instcombine,simplifycfg,adce,loop-mssa(licm),sink");
+    math::pair_sines_and_cosines(run, function);
     if kernel.source.has_flag("optnone") {
-        workgroups.add_flag("noinline");
-        workgroups.add_flag("optnone");
+        function.add_flag("noinline");
+        function.add_flag("optnone");
     }
 }
 

@@ -12,7 +12,7 @@ use super::launcher::Rows;
 use super::layout::SCRATCH_ALIGNMENT;
 use super::private_memory::PrivateMemory;
 use super::scratch::ScratchPlan;
-use super::{address_casts, prepare};
+use super::{address_casts, phis, prepare};
 use crate::device::kernels::attribute_numbers;
 use crate::device::work_item::Geometry;
 use crate::llvm::{Block, Function, Symbol};
@@ -62,6 +62,9 @@ impl<'c> Kernel<'c> {
 
         let mut rows = prepare::choose_rows(work_item, &interface);
         let barriers = Barriers::split_at(work_item);
+        if self.demanded_lanes != Some(1) {
+            phis::split_inductions(work_item, &barriers, run.target);
+        }
         let regions =
             barriers.regions(work_item).filter(|all| all.len() <= MAX_REGIONS || rows == Rows::WholeGroup);
         let choice = if regions.is_some() {
@@ -108,6 +111,8 @@ impl<'c> Kernel<'c> {
         }
         self.optimise(run, self.work_item, "early-cse,instcombine,simplifycfg");
         if self.demanded_lanes != Some(1) {
+            phis::merge_equal_incoming(self.work_item);
+            phis::drop_extensions_in_steps(self.work_item);
             prepare::split_array_accesses(self.work_item, interface);
         }
         self.work_item.erase_unreachable_blocks();

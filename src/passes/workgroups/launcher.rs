@@ -5,13 +5,11 @@
 //!     next = 0
 //!     while next != FINISHED:
 //!         region = next; next = FINISHED
-//!         for each row of the group, and each batch in the row:
-//!             region(...)                 // a work-item that comes to a barrier sets `next`
+//!         for each work-item of the group:    // see `rows`
+//!             region(...)                     // a work-item that comes to a barrier sets `next`
 //! ```
 
 use std::collections::HashMap;
-
-use inkwell::IntPredicate::SLT;
 
 use super::interface::Arguments;
 use super::region_copy::FINISHED;
@@ -39,10 +37,12 @@ pub enum Source<'c> {
 pub struct Stage<'c> {
     /// It runs one work-item.
     pub scalar: Function<'c>,
-    /// They are tried in turn, and `scalar` runs what none of them does.
+    /// They are tried in turn, each no wider than the one before, and `scalar` runs what none of them does.
     pub versions: Vec<Version<'c>>,
     pub sources: Vec<Source<'c>>,
     pub successors: Vec<u32>,
+    /// Some path leads to no barrier.
+    pub may_finish: bool,
     /// Neighbours in x touch memory that is far apart.
     pub has_gathers: bool,
     /// A row's last work-items run one at a time, if they are at most this many. None if no work-item may run
@@ -91,7 +91,13 @@ pub struct Launcher<'a> {
     /// The values of [`Geometry`] that are known so far.
     pub geometry: HashMap<Geometry, Value<'a>>,
     /// The calls of the regions.
-    pub calls: Vec<Call<'a>>,
+    pub calls: Vec<RegionCall<'a>>,
+}
+
+pub struct RegionCall<'c> {
+    pub call: Call<'c>,
+    /// It runs only what an earlier version has declined.
+    pub is_rare: bool,
 }
 
 impl<'a> Launcher<'a> {
@@ -153,7 +159,7 @@ impl<'a> Launcher<'a> {
         builder.move_to_end_of(exit);
     }
 
-    fn set_axes(&mut self, geometry: fn(u32) -> Geometry, values: [Expr<'a>; 3]) {
+    pub fn set_axes(&mut self, geometry: fn(u32) -> Geometry, values: [Expr<'a>; 3]) {
         self.geometry.extend((0..3).map(geometry).zip(values.map(|expr| expr.value)));
     }
 
@@ -186,119 +192,18 @@ impl<'a> Launcher<'a> {
             let next = builder.read(self.next_region);
             if is_merged {
                 builder.switch(next, blocks[0], &[(FINISHED, done)]);
+            } else if let (&[successor], false) = (&stage.successors[..], stage.may_finish) {
+                builder.branch(blocks[successor as usize]);
             } else {
                 let cases = stage.successors.iter().map(|&successor| (successor, blocks[successor as usize]));
                 builder.switch(next, done, &Vec::from_iter(cases));
             }
         }
     }
-
-    /// `corner` is the global id of the group's first work-item.
-    fn run_rows(
-        &mut self,
-        stage: &Stage<'a>,
-        sources: &[Source<'a>],
-        corner: [Expr<'a>; 3],
-        size: [Expr<'a>; 3],
-    ) {
-        let builder = self.arguments.builder;
-        let (zero, one) = (size[0].like(0), size[0].like(1));
-        let [width, height, depth] =
-            if self.rows == Rows::WholeGroup { [size[0] * size[1] * size[2], one, one] } else { size };
-        builder.do_while(&[zero.value; 3], |current| {
-            let [number, y, z] = [0, 1, 2].map(|index| zero.with(current[index]));
-            let row = Row { number, y, z, width, corner };
-            builder.do_while(&[zero.value], |current| {
-                let x = zero.with(current[0]);
-                let next = x + self.run_from(stage, sources, row, x);
-                (vec![next.value], next.lt(width).value)
-            });
-            builder.keep_last_loop_small();
-            let (y, ends_plane) = step(y, one, height);
-            (vec![(number + 1).value, y.value, (z + ends_plane).value], (number + 1).lt(height * depth).value)
-        });
-        builder.keep_last_loop_small();
-    }
-
-    /// Runs some work-items from `x` on. Returns how far to advance.
-    fn run_from(&mut self, stage: &Stage<'a>, sources: &[Source<'a>], row: Row<'a>, x: Expr<'a>) -> Expr<'a> {
-        let builder = self.arguments.builder;
-        let (mut done, rest_of_row) = (x.like(0), row.width - x);
-        for version in &stage.versions {
-            // This shows LLVM that the first lane's ids have zeros in their low bits.
-            let aligned = x & !(version.lanes - 1);
-            let fewest =
-                if version.is_masked { stage.most_left_over.unwrap_or(0) + 1 } else { version.lanes };
-            let fits = aligned.eq(x) & rest_of_row.ge(fewest);
-            let attempt = || {
-                let mut arguments = self.arguments_at(sources, row, aligned);
-                arguments.extend(version.is_masked.then(|| lanes_below(rest_of_row, version.lanes)));
-                let call = builder.call(version.function, &arguments);
-                self.calls.push(call);
-                vec![builder.select(call.value(), builder.i32(version.lanes), builder.i32(0))]
-            };
-            done = done.with(builder.if_then((done.eq(0) & fits).value, &[done.value], attempt)[0]);
-        }
-        if stage.most_left_over.is_none() {
-            return done;
-        }
-        let mut run_one = || {
-            let arguments = self.arguments_at(sources, row, x);
-            self.calls.push(builder.call(stage.scalar, &arguments));
-            vec![builder.i32(1)]
-        };
-        if stage.versions.is_empty() {
-            x.with(run_one()[0])
-        } else {
-            x.with(builder.if_then(done.eq(0).value, &[done.value], run_one)[0])
-        }
-    }
-
-    /// A region's arguments for the work-item at `x`.
-    fn arguments_at(&mut self, sources: &[Source<'a>], row: Row<'a>, x: Expr<'a>) -> Vec<Value<'a>> {
-        let to_size = |number: Expr<'a>| number.convert(row.corner[0].ty.scalar);
-        let batches_in_row = (row.width + (self.lanes - 1)) / self.lanes;
-        let batch = to_size(row.number * batches_in_row + x / self.lanes);
-        let batch_offset = batch * self.arguments.constant(self.batch_stride);
-        let local_id = [x, row.y, row.z];
-        self.set_axes(Geometry::LocalId, local_id);
-        self.set_axes(Geometry::GlobalId, [0, 1, 2].map(|axis| row.corner[axis] + to_size(local_id[axis])));
-        // Where all batches share their memory, the first lanes serve whichever work-items are running.
-        let lane = if self.batch_stride == 0 { x.like(0) } else { x & (self.lanes - 1) };
-        self.geometry.extend([
-            (Geometry::LocalLinearId, (row.number * row.width + x).value),
-            (Geometry::Lane, lane.value),
-            (Geometry::BatchMemory, x.builder.offset_address(self.first_batch, batch_offset.value)),
-        ]);
-        let value_of = |source: &Source<'a>| match source {
-            Source::Geometry(geometry) => self.geometry[geometry],
-            Source::Value(value) => *value,
-            Source::CurrentRegion | Source::Variable(_) => unreachable!("those are read before the loops"),
-        };
-        sources.iter().map(value_of).collect()
-    }
-}
-
-/// The work-items that the inner loop runs through.
-#[derive(Clone, Copy)]
-struct Row<'a> {
-    number: Expr<'a>,
-    y: Expr<'a>,
-    z: Expr<'a>,
-    width: Expr<'a>,
-    /// The global id of the group's first work-item.
-    corner: [Expr<'a>; 3],
-}
-
-/// The mask of the first `count` of `lanes` lanes.
-fn lanes_below(count: Expr, lanes: u32) -> Value {
-    let builder = count.builder;
-    let numbers = Value::const_vector(&Vec::from_iter((0..lanes).map(|lane| builder.i32(lane))));
-    builder.icmp(SLT, numbers, builder.splat(count.value, lanes))
 }
 
 /// Adds `amount` to a counter that starts again at `limit`. The second result is 1 if it did, and 0 if not.
-fn step<'a>(counter: Expr<'a>, amount: Expr<'a>, limit: Expr<'a>) -> (Expr<'a>, Expr<'a>) {
+pub fn step<'a>(counter: Expr<'a>, amount: Expr<'a>, limit: Expr<'a>) -> (Expr<'a>, Expr<'a>) {
     let sum = counter + amount;
     let wraps = sum.eq(limit);
     (wraps.select(counter.like(0), sum), wraps.convert(counter.ty.scalar))

@@ -8,6 +8,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::barriers::Agreement;
+use super::coalescing;
 use super::private_memory::{Field, PrivateMemory};
 use super::region_copy::{RegionCopy, position_of_use};
 use crate::device::work_item::Geometry;
@@ -44,6 +45,10 @@ pub struct LiveValues<'a, 'c> {
     /// It makes the variables of the work-group function.
     launcher: &'a Builder<'c>,
     pub group_variables: HashMap<Value<'c>, Value<'c>>,
+    /// The values that some region loads from private memory.
+    saved: HashSet<Value<'c>>,
+    /// For a value that shares its fields, the one under which they are listed.
+    leaders: HashMap<Value<'c>, Value<'c>>,
     /// A vector has a field for each element, so that each can be a register in vector code.
     fields: HashMap<Value<'c>, Vec<Field>>,
 }
@@ -54,6 +59,7 @@ impl<'a, 'c> LiveValues<'a, 'c> {
         agreement: &'a Agreement<'c>,
         invariants: &[Value<'c>],
         launcher: &'a Builder<'c>,
+        has_barriers: bool,
     ) -> Self {
         let mut live = Self {
             work_item,
@@ -62,6 +68,8 @@ impl<'a, 'c> LiveValues<'a, 'c> {
             recomputing_costs: HashMap::new(),
             launcher,
             group_variables: HashMap::new(),
+            saved: HashSet::new(),
+            leaders: HashMap::new(),
             fields: HashMap::new(),
         };
         let graph = FlowGraph::of(work_item);
@@ -70,7 +78,18 @@ impl<'a, 'c> LiveValues<'a, 'c> {
                 live.recomputing_costs.insert(instruction, cost);
             }
         }
+        if has_barriers {
+            live.leaders = coalescing::classes(&graph, |value| live.needs_field(value));
+        }
         live
+    }
+
+    fn needs_field(&self, value: Value<'c>) -> bool {
+        !self.is_shared(value) && !self.recomputing_costs.contains_key(&value)
+    }
+
+    fn leader(&self, value: Value<'c>) -> Value<'c> {
+        self.leaders.get(&value).copied().unwrap_or(value)
     }
 
     fn recomputing_cost(&self, instruction: Value<'c>) -> Option<usize> {
@@ -92,10 +111,16 @@ impl<'a, 'c> LiveValues<'a, 'c> {
         value.block().is_none() || self.invariants.contains(&value) || self.agreement.is_uniform(value)
     }
 
-    /// Gives a region the values from before its start. A merged region has many starts, and so reads each value
-    /// where it is used, which keeps its size linear.
+    /// Gives a region the values from before its start. It loads a value where it is used, so that it holds no
+    /// register until then, unless that is in a loop. A merged region has many starts, and so gets every value where
+    /// it is used, which keeps its size linear.
     pub fn restore(&mut self, region: &RegionCopy<'c>, private: &mut PrivateMemory<'_, 'c>, is_merged: bool) {
         let prologue = Builder::before(region.prologue_end);
+        let graph = FlowGraph::of(region.function);
+        let is_in_loop = |instruction: Value<'c>| {
+            let number = instruction.block().and_then(|block| graph.number(block));
+            number.is_some_and(|number| graph.nodes[number].innermost_loop.is_some())
+        };
         let mut at_start = HashMap::new();
         let mut variables = HashMap::new();
         // A phi that names a block twice must take the same value both times.
@@ -104,7 +129,7 @@ impl<'a, 'c> LiveValues<'a, 'c> {
             let (original, position) = (live_in.original, position_of_use(live_in.user, live_in.index));
             let value = *at_position.entry((original, position)).or_insert_with(|| {
                 let here = Builder::before(position);
-                if is_merged {
+                if is_merged || self.needs_field(original) && !is_in_loop(position) {
                     return self.fetch(original, &here, private, &mut HashMap::new());
                 }
                 let old = self.fetch(original, &prologue, private, &mut at_start);
@@ -148,7 +173,8 @@ impl<'a, 'c> LiveValues<'a, 'c> {
         } else {
             let add_fields =
                 || (0..ty.lanes().unwrap_or(1)).map(|_| private.add_value(ty.element())).collect();
-            let fields = self.fields.entry(original).or_insert_with(add_fields);
+            self.saved.insert(original);
+            let fields = self.fields.entry(self.leader(original)).or_insert_with(add_fields);
             let mut value = ty.poison();
             for (index, &field) in (0..).zip(fields.iter()) {
                 let part = private.load(builder, field, ty.element());
@@ -171,15 +197,24 @@ impl<'a, 'c> LiveValues<'a, 'c> {
             let Some(original) = originals.get(&copy) else { continue };
             if let Some(&variable) = self.group_variables.get(original) {
                 after(copy).assign(variable, copy);
-            } else if let Some(fields) = self.fields.get(original) {
+            } else if self.saved.contains(original) && !self.is_in_place(*original, region) {
                 let builder = after(copy);
-                for (index, &field) in (0..).zip(fields) {
+                for (index, &field) in (0..).zip(&self.fields[&self.leader(*original)]) {
                     let is_vector = copy.ty().lanes().is_some();
                     let part = if is_vector { builder.extract_lane(copy, builder.i32(index)) } else { copy };
                     private.store(&builder, field, part);
                 }
             }
         }
+    }
+
+    /// Whether `value` is a phi whose fields already hold each value that it can take in this region.
+    fn is_in_place(&self, value: Value<'c>, region: &RegionCopy<'c>) -> bool {
+        value.opcode() == Some(Opcode::LLVMPHI)
+            && value.operands().enumerate().all(|(index, operand)| {
+                region.copy_of(position_of_use(value, index)).is_none()
+                    || self.saved.contains(&operand) && self.leader(operand) == self.leader(value)
+            })
     }
 }
 

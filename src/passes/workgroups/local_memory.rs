@@ -26,17 +26,31 @@ pub fn group_variables<'c>(module: &Module<'c>) -> Vec<Symbol<'c>> {
     variables
 }
 
-/// Gives the accesses to local memory the scope of one thread, which is all that runs a group.
-pub fn narrow_atomics<'c>(work_item: Function<'c>, local_arguments: &[Value<'c>]) {
-    for instruction in work_item.instructions().filter(|instruction| instruction.is_atomic_update()) {
-        let object = instruction.operand(0).expect("it has an address").underlying_object();
-        if local_arguments.contains(&object) || object.as_symbol().is_some_and(is_work_group_variable) {
+/// The metadata of a load or a store in local memory.
+const LOCAL_ACCESS: &str = "ocl.local";
+
+/// Marks the accesses to local memory, which only the one thread that runs a group can see.
+pub fn mark_accesses<'c>(work_item: Function<'c>, local_arguments: &[Value<'c>]) {
+    let is_local = |pointer: Option<Value<'c>>| {
+        let object = pointer.expect("it has an address").underlying_object();
+        local_arguments.contains(&object) || object.as_symbol().is_some_and(is_work_group_variable)
+    };
+    for instruction in work_item.instructions() {
+        if instruction.is_atomic_update() && is_local(instruction.operand(0)) {
             instruction.limit_to_single_thread();
+        } else if matches!(instruction.opcode(), Some(Opcode::LLVMLoad | Opcode::LLVMStore))
+            && is_local(instruction.operands().last())
+        {
+            instruction.set_empty_metadata(LOCAL_ACCESS);
         }
     }
 }
 
-/// Turns the updates that [`narrow_atomics`] marked into plain loads and stores. Until they run lane by lane,
+pub fn is_local_access(access: Value) -> bool {
+    access.metadata(LOCAL_ACCESS).is_some()
+}
+
+/// Turns the updates that [`mark_accesses`] marked into plain loads and stores. Until they run lane by lane,
 /// they must stay atomic.
 pub fn lower_narrow_atomics(function: Function) {
     for update in

@@ -13,14 +13,15 @@
 //! | Step | Modules |
 //! |---|---|
 //! | Inline each kernel's helpers, and lower its work-item functions and images | [`check`], [`flatten`] |
-//! | Move its memory to scratch | [`kernel`], [`prepare`], [`local_memory`], [`private_memory`], [`scratch`] |
-//! | Cut it into regions between barriers | [`barriers`], [`regions`], [`live_values`] |
+//! | Move its memory to scratch | [`kernel`], [`prepare`], [`phis`], [`local_memory`], [`private_memory`], [`scratch`] |
+//! | Cut it into regions between barriers | [`barriers`], [`regions`], [`live_values`], [`coalescing`] |
 //! | Put the work-items of a batch in SIMD lanes | [`divergence`], [`lanes`] |
-//! | Build the loops around the regions | [`entry_points`], [`interface`], [`launcher`] |
+//! | Build the loops around the regions | [`entry_points`], [`interface`], [`launcher`], [`rows`], [`outlining`] |
 
 mod address_casts;
 mod barriers;
 mod check;
+mod coalescing;
 mod debugging;
 mod divergence;
 mod entry_points;
@@ -34,10 +35,13 @@ mod launcher;
 mod layout;
 mod live_values;
 mod local_memory;
+mod outlining;
+mod phis;
 mod prepare;
 mod private_memory;
 mod region_copy;
 mod regions;
+mod rows;
 mod scratch;
 mod visibility;
 

@@ -8,7 +8,7 @@ use super::interface::{Interface, Passing};
 use super::interleaving::Array;
 use super::launcher::Rows;
 use super::layout::Layout;
-use super::local_memory::{narrow_atomics, place_variables};
+use super::local_memory::{mark_accesses, place_variables};
 use super::private_memory::{PrivateMemory, stack_slots};
 use crate::device::work_item::{Geometry, Primitive};
 use crate::llvm::Opcode::{LLVMAdd, LLVMMul, LLVMUDiv, LLVMURem};
@@ -46,7 +46,7 @@ pub fn place_local_memory<'c>(
     variables: &HashSet<Symbol<'c>>,
     interface: &Interface,
 ) -> Layout {
-    narrow_atomics(work_item, &local_arguments(work_item, interface));
+    mark_accesses(work_item, &local_arguments(work_item, interface));
     place_variables(work_item, variables, interface.target)
 }
 

@@ -32,6 +32,7 @@ pub struct RegionCopy<'c> {
     pub prologue_end: Value<'c>,
     copies: HashMap<Value<'c>, Value<'c>>,
     successors: Vec<u32>,
+    may_finish: bool,
 }
 
 /// An operand that may come from before the region's start.
@@ -49,6 +50,7 @@ pub struct Region<'c> {
     pub captured: Vec<Value<'c>>,
     /// The regions that may come next.
     pub successors: Vec<u32>,
+    pub may_finish: bool,
 }
 
 impl<'c> RegionCopy<'c> {
@@ -70,7 +72,7 @@ impl<'c> RegionCopy<'c> {
             copies.extend(original.instructions().zip(copy.instructions()));
         }
 
-        let mut successors = Vec::new();
+        let (mut successors, mut may_finish) = (Vec::new(), progress.own_next.is_some());
         for (original, &copy) in blocks.iter().zip(&block_copies) {
             let next = barriers.region_after.get(original).copied();
             if next.is_none() && original.successors().next().is_some() {
@@ -83,6 +85,8 @@ impl<'c> RegionCopy<'c> {
             if let Some(next) = next {
                 builder.store(builder.i32(next), progress.next, 4);
                 successors.push(next);
+            } else {
+                may_finish = true;
             }
             if let Some(field) = progress.own_next {
                 private.store(&builder, field, builder.i32(next.unwrap_or(FINISHED)));
@@ -117,7 +121,7 @@ impl<'c> RegionCopy<'c> {
         if barriers.is_empty() {
             stack_slots(work_item).iter().for_each(|(slot, _)| copies[slot].move_before(entry.terminator()));
         }
-        Self { function, prologue_end: entry.terminator(), copies, successors }
+        Self { function, prologue_end: entry.terminator(), copies, successors, may_finish }
     }
 
     pub fn copy_of(&self, original: Value<'c>) -> Option<Value<'c>> {
@@ -172,7 +176,7 @@ impl<'c> RegionCopy<'c> {
         function
             .take_body(self.function, &Vec::from_iter(captured.iter().copied().zip(function.parameters())));
         self.function.symbol().erase();
-        Region { function, captured, successors: self.successors }
+        Region { function, captured, successors: self.successors, may_finish: self.may_finish }
     }
 }
 

@@ -54,7 +54,8 @@ impl<'a> RegionFormer<'a> {
             ScratchAddresses::default()
         };
         let invariants = launch_invariants(work_item);
-        let mut live = LiveValues::new(work_item, &agreement, &invariants, builder);
+        let mut live =
+            LiveValues::new(work_item, &agreement, &invariants, builder, !self.barriers.is_empty());
         let mut copies = Vec::new();
         for blocks in &regions {
             let mut copy = RegionCopy::new(blocks, self.barriers, progress, private, is_merged);
@@ -82,6 +83,7 @@ impl<'a> RegionFormer<'a> {
                 scalar: region.function,
                 sources: region.captured.iter().map(source).collect(),
                 successors: region.successors,
+                may_finish: region.may_finish,
                 versions: Vec::new(),
                 has_gathers: false,
                 most_left_over: Some(0),

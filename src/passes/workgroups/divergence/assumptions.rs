@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 
-use super::shape::{Rules, Shape};
+use super::shape::{Rules, Shape, is_division};
 use crate::llvm::{FlowGraph, Function, Opcode, Value};
 
 /// How much a version of a region may assume.
@@ -44,7 +44,10 @@ impl<'c> Assumptions<'c> {
         for instruction in FlowGraph::of(function).blocks.iter().flat_map(|block| block.instructions()) {
             // Before LLVM 19, debug records are calls with no result, and count as speculatable.
             let is_pure = instruction.is_speculatable() && !instruction.ty().is_void();
-            if !is_pure || instruction.opcode() == Some(Opcode::LLVMLoad) {
+            // Only the first lane of a strided dividend is divided, in a way that cannot trap.
+            let is_strided = |value| matches!(shapes.get(&value), Some(Shape::Strided { .. }));
+            let divides_index = is_division(instruction) && instruction.operand(0).is_some_and(is_strided);
+            if !(is_pure || divides_index) || instruction.opcode() == Some(Opcode::LLVMLoad) {
                 continue;
             }
             let shape_of = |operand: Value<'c>| match shapes.get(&operand) {

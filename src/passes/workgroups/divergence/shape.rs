@@ -101,6 +101,8 @@ impl Rules<'_> {
         match opcode {
             LLVMAdd => Some((stride(0)?.checked_add(stride(1)?)?, true)),
             LLVMSub => Some((stride(0)?.checked_sub(stride(1)?)?, true)),
+            LLVMMul if stride(0) == Some(0) && stride(1) == Some(0) => Some((0, true)),
+            LLVMShl if stride(0) == Some(0) && operands[1] == Shape::Uniform => Some((0, true)),
             LLVMMul => {
                 let unused_bits = 64 - self.bits(instruction).clamp(1, 64);
                 let factor = (constant? as i64) << unused_bits >> unused_bits;
@@ -116,6 +118,9 @@ impl Rules<'_> {
             LLVMSelect => {
                 // Lanes that choose different pointers may be in different objects.
                 let is_uniform = operands[0] == Shape::Uniform;
+                if is_uniform && stride(1) == Some(0) && stride(2) == Some(0) {
+                    return Some((0, true));
+                }
                 let likely = [stride(1), stride(2)].into_iter().flatten().find(|&stride| stride != 0)?;
                 let arms_agree = stride(1) == stride(2);
                 let is_usable = instruction.ty().is_int() || is_uniform && arms_agree;
@@ -151,6 +156,7 @@ impl Rules<'_> {
                 let is_below_stride = constant.is_some_and(|bits| bits < lowest_bit);
                 Some((stride, is_below_stride))
             }
+            LLVMAShr | LLVMLShr if constant.is_none() => Some((0, false)),
             LLVMAShr | LLVMLShr => {
                 let count = constant.filter(|&count| count < 63)?;
                 if u64::from(stride.trailing_zeros()) >= count {
@@ -197,4 +203,8 @@ pub fn runs_for_each_lane(instruction: Value) -> bool {
     instruction.is_atomic_update()
         || instruction.is_atomic_or_volatile()
         || instruction.opcode() == Some(LLVMAlloca)
+}
+
+pub fn is_division(instruction: Value) -> bool {
+    matches!(instruction.opcode(), Some(LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem))
 }

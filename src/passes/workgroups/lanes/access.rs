@@ -3,6 +3,7 @@
 use crate::llvm::Opcode::{LLVMLoad, LLVMStore};
 use crate::llvm::{Target, Type, Value, VectorSupport};
 use crate::passes::workgroups::divergence::shape::Shape;
+use crate::passes::workgroups::local_memory::is_local_access;
 
 /// Past this many elements from one lane's to the next's, a gather is quicker than shuffles.
 const MAX_SPACING: u32 = 4;
@@ -56,7 +57,8 @@ impl<'c> Access<'c> {
             (ty.element(), ty.lanes().unwrap_or(1))
         };
         let is_plain = element.address_space().is_some() || matches!(element.bits(), 8 | 16 | 32 | 64);
-        if !is_plain || instruction.is_atomic_or_volatile() {
+        // In local memory, `volatile` asks only that the lanes make each access in step.
+        if !is_plain || instruction.is_atomic_or_volatile() && !is_local_access(instruction) {
             return None;
         }
         Some(Self {

@@ -1,7 +1,7 @@
 //! The values of a whole batch, while its function is being written.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use inkwell::IntPredicate::{EQ, NE};
 
@@ -44,14 +44,16 @@ pub struct Batch<'a, 'm, 'c> {
     pub reports: bool,
     /// This version runs only the work-items that another has declined.
     pub is_rare: bool,
+    /// The block that is being written is in a loop of the region.
+    pub is_in_loop: bool,
     /// The active lanes. There is always one, and no lane of the mask is poison. In other vectors an inactive
     /// lane may be.
     pub mask: Value<'c>,
     /// The lanes that hold a work-item at all.
     pub occupied: Value<'c>,
     pub values: HashMap<Value<'c>, Widened<'c>>,
-    /// The strided values that are known not to straddle the end of their signed type.
-    pub within_range: HashSet<Value<'c>>,
+    /// For the strided values whose `sext` to a pointer's width is known to keep its stride, the first lane of that.
+    pub extended: HashMap<Value<'c>, Value<'c>>,
     /// Stack slots for a few instructions' use, by type and number.
     pub buffers: RefCell<HashMap<(Type<'c>, usize), Value<'c>>>,
 }

@@ -70,6 +70,7 @@ impl<'c> Control<'_, '_, 'c> {
             (None, None) => self.occupied,
         };
         self.masks.push(mask);
+        self.batch.is_in_loop = self.batch.divergence.nodes[number].innermost_loop.is_some();
         self.batch.mask =
             if step.pending.is_empty() { self.batch.occupied } else { self.batch.flags_of(mask) };
         for phi in scalar_block.phis() {

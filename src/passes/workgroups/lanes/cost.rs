@@ -39,9 +39,11 @@ pub fn best_width(run: &Run, divergence: &Divergence, choice: &Choice) -> u32 {
     let size = instruction_count(divergence);
     // A work-item's floats, each of which takes one register for each register's worth of lanes.
     let live_words = peak_live_bytes(run, divergence).div_ceil(4);
+    // Divergent code waits for its masks, which hides the cost of some spills.
+    let most_live_words = choice.register_count * if divergent_depth > 0 { 3 } else { 2 } / 2;
     let registers = if size > LARGE_REGION
         || divergent_depth > 1
-        || 2 * live_words > 3 * choice.register_count
+        || live_words > most_live_words
         || walks_rows(run, divergence)
     {
         1

@@ -20,16 +20,16 @@ impl<'c> Batch<'_, '_, 'c> {
     }
 
     fn extend(&self, value: Value<'c>, to: Type<'c>, is_signed: bool, depth: u32) -> (Value<'c>, Value<'c>) {
-        let is_settled =
-            self.shape(value) == Shape::Uniform || is_signed && self.within_range.contains(&value);
-        let opcode =
-            value.opcode().filter(|_| !is_settled && depth > 0 && self.is_true_arithmetic(value, is_signed));
-        let Some(opcode) = opcode else {
-            let first = self.builder.resize(self.first(value), to, is_signed);
-            if is_settled {
-                return (first, self.flag(true));
-            }
-            return (first, self.both(self.holds(value), self.does_not_wrap(self.span(value), is_signed)));
+        if let Some(&first) = self.extended.get(&value).filter(|first| is_signed && first.ty() == to) {
+            return (first, self.flag(true));
+        }
+        let first = || self.builder.resize(self.first(value), to, is_signed);
+        if self.shape(value) == Shape::Uniform {
+            return (first(), self.flag(true));
+        }
+        let Some(opcode) = value.opcode().filter(|_| depth > 0 && self.is_true_arithmetic(value, is_signed))
+        else {
+            return (first(), self.both(self.holds(value), self.does_not_wrap(self.span(value), is_signed)));
         };
         let extend =
             |index| self.extend(value.operand(index).expect("it has two operands"), to, is_signed, depth - 1);
@@ -50,12 +50,18 @@ impl<'c> Batch<'_, '_, 'c> {
         is_linear && value.has_no_wrap(is_signed)
     }
 
-    /// Whether an extension may move through a user of this strided value, and so come to test it.
-    pub fn may_be_extended(&self, value: Value<'c>) -> bool {
-        let is_narrow = value.ty().is_int() && value.ty().bits() < self.run.target.pointer_bits();
-        is_narrow
-            && value
-                .users()
-                .any(|user| self.is_true_arithmetic(user, true) && self.shape(user).stride().is_some())
+    /// Extends a strided value ahead of its users, if an extension may move through one of them. Returns the
+    /// condition under which its stride holds.
+    pub fn extend_early(&mut self, value: Value<'c>) -> Value<'c> {
+        let size = self.builder.int_type(self.run.target.pointer_bits());
+        let is_narrow = value.ty().is_int() && value.ty().bits() < size.bits();
+        let passes_extension =
+            |user| self.is_true_arithmetic(user, true) && self.shape(user).stride().is_some();
+        if !is_narrow || !value.users().any(passes_extension) {
+            return self.flag(true);
+        }
+        let (first, holds) = self.extend(value, size, true, MAX_DEPTH);
+        self.extended.insert(value, first);
+        holds
     }
 }

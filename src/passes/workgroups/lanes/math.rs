@@ -1,10 +1,12 @@
 //! The math builtins that a later pass expands. They are widened by calling another overload.
 
+use std::collections::HashMap;
+
 use crate::builtins::catalogue::MATH;
-use crate::llvm::{Builder, Call, Effects, Function, ModuleExt, Value};
+use crate::llvm::{Builder, Call, Effects, Function, ModuleExt, Type, Value};
 use crate::pass_api::Run;
 use crate::signature::abi::SourceCall;
-use crate::signature::{Numeric, Signature, SourceType};
+use crate::signature::{Numeric, Pointer, Signature, SourceType, Space};
 
 /// A call of a builtin that takes and gives only numbers, and works lane by lane.
 pub struct MathCall<'c> {
@@ -35,17 +37,59 @@ impl<'c> MathCall<'c> {
         let ir_type = |ty: Numeric| ty.ir_type(builder.context());
         let result = ir_type(self.result.scalar.with_lanes(lanes));
         let ty = result.function(&Vec::from_iter(types.into_iter().map(ir_type)));
-        let is_declared_otherwise = builder
-            .module()
-            .symbol(&symbol)
-            .is_some_and(|existing| existing.value_type() != ty || !existing.is_declaration());
-        if is_declared_otherwise || result.function_of(arguments) != ty {
+        if result.function_of(arguments) != ty {
+            return None;
+        }
+        self.call_builtin(builder, &symbol, result, arguments, |new| Effects::PURE.give_to(new))
+    }
+
+    /// Calls `symbol` with this call's flags. None if the module defines it, or declares it with another type.
+    fn call_builtin(
+        &self,
+        builder: &Builder<'c>,
+        symbol: &str,
+        result: Type<'c>,
+        arguments: &[Value<'c>],
+        describe: impl FnOnce(Function<'c>),
+    ) -> Option<Call<'c>> {
+        let ty = result.function_of(arguments);
+        if builder.module().symbol(symbol).is_some_and(|it| it.value_type() != ty || !it.is_declaration()) {
             return None;
         }
         builder.set_fast_math(self.call.fast_math());
-        let call = builder.call_external(&symbol, result, arguments, |new| Effects::PURE.give_to(new));
+        let call = builder.call_external(symbol, result, arguments, describe);
         builder.set_fast_math(Default::default());
         Some(call)
+    }
+
+    /// `earlier` gives the cosine if this call `is_sine`, and the sine if not.
+    fn pair_with(&self, earlier: Call<'c>, is_sine: bool, run: &Run) -> Option<()> {
+        let (builder, angle) = (Builder::before(earlier.value()), earlier.arguments()[0]);
+        let ty = self.result.ir_type(builder.context());
+        let number = SourceType::Numeric(self.result);
+        let pointer =
+            Pointer { space: Space::Private, is_const: false, is_volatile: false, pointee: number.clone() };
+        let parameters = vec![number, SourceType::Pointer(Box::new(pointer))];
+        let symbol = Signature { name: "sincos".into(), parameters }.mangle();
+        if angle.ty() != ty || earlier.ty() != ty {
+            return None;
+        }
+
+        let slot = builder.alloca(ty);
+        let both = self.call_builtin(&builder, &symbol, ty, &[angle, slot], |_| {})?;
+        if !run.is_replaced_later(both.target()?) {
+            both.erase();
+            return None;
+        }
+        if earlier.has_flag("cold") {
+            both.add_flag("cold");
+        }
+        let [sine, cosine] = if is_sine { [self.call, earlier] } else { [earlier, self.call] };
+        cosine.replace_all_uses_with(builder.read(slot));
+        sine.replace_all_uses_with(both.value());
+        sine.erase();
+        cosine.erase();
+        Some(())
     }
 
     /// Replaces a call on vectors with one for each element.
@@ -72,5 +116,20 @@ pub fn scalarize_calls(run: &Run, work_item: Function) {
     let calls = Vec::from_iter(work_item.calls_made().filter_map(|call| MathCall::of(call, run)));
     for call in calls.iter().filter(|call| call.result.is_vector()) {
         call.scalarize(run);
+    }
+}
+
+/// Replaces each `sin` and `cos` of one value in one block with a `sincos`, which gives the same results in about
+/// half the time. The expansions have a branch for large operands, so LLVM would not merge them.
+pub fn pair_sines_and_cosines(run: &Run, function: Function) {
+    let mut unpaired = HashMap::new();
+    let calls = Vec::from_iter(function.calls_made().filter_map(|call| MathCall::of(call, run)));
+    for math in calls.into_iter().filter(|math| matches!(&*math.signature.name, "sin" | "cos")) {
+        let (call, is_sine) = (math.call, math.signature.name == "sin");
+        let place = (call.block(), call.arguments()[0], call.fast_math());
+        match unpaired.remove(&(place, !is_sine)) {
+            Some(earlier) => _ = math.pair_with(earlier, is_sine, run),
+            None => _ = unpaired.entry((place, is_sine)).or_insert(call),
+        }
     }
 }

@@ -29,27 +29,36 @@ impl<'c> Batch<'_, '_, 'c> {
     /// None if it must run lane by lane.
     pub fn widen_access(&self, instruction: Value<'c>) -> Option<Vec<Value<'c>>> {
         let access = Access::of(instruction, self.run.target)?;
+        let elements = self.access_elements(access);
+        // As for `run_for_each_lane`, a load that is unused has no result.
+        Some(if instruction.is_used() {
+            self.retype(elements, access.element, access.ty)
+        } else {
+            Vec::new()
+        })
+    }
+
+    /// Makes the access. For a load, this and its helpers return a vector for each of its elements.
+    fn access_elements(&self, access: Access<'c>) -> Vec<Value<'c>> {
+        let instruction = access.instruction;
         let support = self.choice.support(access.element_size);
         let shape = self.shape(access.pointer);
         let otherwise = || self.access_off_stride(access, support);
         if let Some(pattern) = access.pattern(shape, support) {
             let address = self.strided(access.pointer);
+            self.prefetch_for_next_batch(access, pattern, address.first);
             let contiguous = || self.access_contiguous(access, pattern, address.first, support);
-            return Some(self.builder.if_likely(address.holds, contiguous, otherwise));
+            return self.builder.if_likely(address.holds, contiguous, otherwise);
         }
 
         self.report(instruction, if access.stored.is_some() { "is a scatter" } else { "is a gather" });
         let is_always_full = self.is_full() == self.flag(true);
         let Some(stride) = shape.stride().filter(|_| is_always_full && !access.has_instruction(support))
         else {
-            return Some(self.access_scattered(access, support));
+            return self.access_scattered(access, support);
         };
         let address = self.strided(access.pointer);
-        Some(self.builder.if_likely(
-            address.holds,
-            || self.access_spread(access, address.first, stride),
-            otherwise,
-        ))
+        self.builder.if_likely(address.holds, || self.access_spread(access, address.first, stride), otherwise)
     }
 
     fn is_full(&self) -> Value<'c> {
@@ -61,7 +70,7 @@ impl<'c> Batch<'_, '_, 'c> {
         if self.strided(access.pointer).fails_often {
             self.access_scattered(access, support)
         } else {
-            self.run_for_each_lane(access.instruction)
+            self.retype(self.run_for_each_lane(access.instruction), access.ty, access.element)
         }
     }
 
@@ -102,18 +111,9 @@ impl<'c> Batch<'_, '_, 'c> {
         Some(self.retype(self.parts(access.stored?), access.ty, access.element))
     }
 
-    /// The result of a load that has read `elements`. Nothing if it is unused, as for [`Self::run_for_each_lane`].
-    fn loaded_parts(&self, access: Access<'c>, elements: Vec<Value<'c>>) -> Vec<Value<'c>> {
-        if access.instruction.is_used() {
-            self.retype(elements, access.element, access.ty)
-        } else {
-            Vec::new()
-        }
-    }
-
     /// Between a value's own parts and the elements that hold it in memory.
     fn retype(&self, parts: Vec<Value<'c>>, from: Type<'c>, to: Type<'c>) -> Vec<Value<'c>> {
-        if from.element() == to.element() {
+        if parts.is_empty() || from.element() == to.element() {
             parts
         } else if from.bits() == to.bits() {
             self.regroup(parts, to).expect("one is an integer that holds all of the other")
@@ -160,7 +160,7 @@ impl<'c> Batch<'_, '_, 'c> {
             None if pattern.has_gaps(access) => self.load_with_gaps(access, start, spacing),
             None => access.annotate(builder.load(ty, start, access.alignment())),
         };
-        self.loaded_parts(access, self.deinterleave(in_order(data), access.count, spacing))
+        self.deinterleave(in_order(data), access.count, spacing)
     }
 
     /// Reads the gaps between the lanes too, but not the one after the last, which may be past the buffer's end.
@@ -208,7 +208,7 @@ impl<'c> Batch<'_, '_, 'c> {
         let Some(stored) = access.stored else {
             let loaded = builder.copy_of(access.instruction, &[address]);
             let parts = self.split(loaded).into_iter().map(|leaf| self.splat(leaf));
-            return if access.instruction.is_used() { parts.collect() } else { Vec::new() };
+            return self.retype(parts.collect(), access.ty, access.element);
         };
         let bits = self.to_bits(self.mask);
         let after_last = builder.intrinsic("llvm.ctlz", &[bits.ty()], &[bits, self.flag(true)]);
@@ -241,7 +241,7 @@ impl<'c> Batch<'_, '_, 'c> {
         }
         let zero = access.element.vector(self.lanes).zero();
         let gather = |element| builder.masked_gather(addresses_of(element), alignment, mask, zero);
-        self.loaded_parts(access, (0..access.count).map(gather).collect())
+        (0..access.count).map(gather).collect()
     }
 
     /// One access for each lane's vector, and a transposition.
@@ -264,6 +264,6 @@ impl<'c> Batch<'_, '_, 'c> {
             .map(|pointer| access.annotate(builder.load(ty, pointer, access.alignment())));
         let loads = Vec::from_iter(loads);
         let data = if count == 1 { builder.gather(&loads) } else { self.concatenate(&loads) };
-        self.loaded_parts(access, self.deinterleave(data, count, count))
+        self.deinterleave(data, count, count)
     }
 }

@@ -26,5 +26,6 @@ pub mod math;
 mod memory;
 mod obstacles;
 mod operations;
+mod prefetch;
 pub mod region;
 mod strides;

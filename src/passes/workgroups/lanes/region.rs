@@ -4,7 +4,7 @@
 //! *general* one with a mask. The scalar function runs what both decline.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::batch::{Batch, Widened};
 use super::choice::Choice;
@@ -134,10 +134,11 @@ impl<'c> Draft<'c> {
             lanes,
             reports: is_first,
             is_rare: is_masked,
+            is_in_loop: false,
             mask,
             occupied: mask,
             values,
-            within_range: HashSet::new(),
+            extended: HashMap::new(),
             buffers,
         };
         for (old, new) in scalar.parameters().zip(function.parameters()) {
@@ -147,8 +148,11 @@ impl<'c> Draft<'c> {
             };
             batch.values.insert(old, widened);
             // These are positions in a group.
-            if old.ty().bits() == 32 && run.target.pointer_bits() == 64 {
-                batch.within_range.insert(old);
+            if divergence.shape(old) != Shape::Uniform
+                && old.ty().bits() == 32
+                && run.target.pointer_bits() == 64
+            {
+                batch.extended.insert(old, builder.resize(new, builder.int_type(64), true));
             }
         }
 
@@ -156,9 +160,9 @@ impl<'c> Draft<'c> {
         for &early in &self.assumptions.early {
             let (widened, mut holds) = batch.widen_early(early);
             batch.values.insert(early.instruction, widened);
-            if early.shape != Shape::Uniform && batch.may_be_extended(early.instruction) {
-                holds = batch.both(holds, batch.does_not_wrap(batch.span(early.instruction), true));
-                batch.within_range.insert(early.instruction);
+            if early.shape != Shape::Uniform {
+                let is_extensible = batch.extend_early(early.instruction);
+                holds = batch.both(holds, is_extensible);
             }
             // A value may be poison if the region would not have computed it.
             if holds != batch.flag(true) {

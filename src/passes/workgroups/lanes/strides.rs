@@ -9,7 +9,7 @@ use super::batch::{Batch, Strided, Widened};
 use crate::llvm::Opcode::*;
 use crate::llvm::{Type, Value};
 use crate::passes::workgroups::divergence::assumptions::Early;
-use crate::passes::workgroups::divergence::shape::{CLAMPS, Shape, intrinsic_among};
+use crate::passes::workgroups::divergence::shape::{CLAMPS, Shape, intrinsic_among, is_division};
 
 impl<'c> Batch<'_, '_, 'c> {
     /// A value whose stride is certain.
@@ -62,9 +62,9 @@ impl<'c> Batch<'_, '_, 'c> {
                 instruction.operands().fold(self.flag(true), |all, one| self.both(all, self.holds(one)));
             (first, self.both(inherited, self.keeps_stride(instruction, first)))
         };
-        let has_uniform_period =
-            matches!(instruction.opcode(), Some(LLVMAnd | LLVMOr | LLVMXor | LLVMURem | LLVMSRem))
-                && !instruction.operands().any(Value::is_constant);
+        let has_uniform_period = (is_division(instruction)
+            || matches!(instruction.opcode(), Some(LLVMAnd | LLVMOr | LLVMXor | LLVMAShr | LLVMLShr)))
+            && !instruction.operands().any(Value::is_constant);
         let inherits =
             |operand| matches!(self.values.get(&operand), Some(Widened::Strided(own)) if own.fails_often);
         let follows_flag = instruction.opcode() == Some(LLVMSelect)
@@ -75,7 +75,7 @@ impl<'c> Batch<'_, '_, 'c> {
         }
 
         let in_general = || self.widen_varying(instruction);
-        let vector = if matches!(instruction.opcode(), Some(LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem)) {
+        let vector = if is_division(instruction) {
             self.builder.if_likely(holds, || vec![self.stride_from(first, stride).vector], in_general)[0]
         } else {
             in_general()[0]
@@ -95,6 +95,8 @@ impl<'c> Batch<'_, '_, 'c> {
         let stride = early.shape.stride().expect("it is not varying");
         let (first, holds) = if instruction.opcode() == Some(LLVMSelect) {
             self.select_first(instruction, stride)
+        } else if matches!(instruction.opcode(), Some(LLVMSExt | LLVMZExt)) {
+            self.extend_first(instruction)
         } else {
             let first = self.first_of(instruction);
             let holds = match instruction.int_predicate() {
@@ -162,16 +164,26 @@ impl<'c> Batch<'_, '_, 'c> {
         if let Some(clamp) = intrinsic_among(instruction, &CLAMPS) {
             return self.builder.intrinsic(clamp, &[instruction.ty()], &operands[..2]);
         }
+        // The stride of a division holds only where both operands are positive.
         match instruction.opcode() {
-            // The stride holds only where both operands are positive.
-            Some(LLVMSDiv) => self.builder.binary(LLVMUDiv, operands[0], operands[1]),
-            Some(LLVMSRem) => self.builder.binary(LLVMURem, operands[0], operands[1]),
+            Some(LLVMSDiv | LLVMUDiv) => {
+                self.builder.binary(LLVMUDiv, operands[0], self.nonzero(operands[1]))
+            }
+            Some(LLVMSRem | LLVMURem) => {
+                self.builder.binary(LLVMURem, operands[0], self.nonzero(operands[1]))
+            }
             _ => {
                 let first = self.builder.copy_of(instruction, &operands);
                 first.drop_poison_flags();
                 first
             }
         }
+    }
+
+    /// A division may be tested early, where the region would not have made it.
+    fn nonzero(&self, divisor: Value<'c>) -> Value<'c> {
+        let ty = divisor.ty();
+        self.builder.intrinsic("llvm.umax", &[ty], &[self.builder.freeze(divisor), ty.const_int(1)])
     }
 
     /// A `select` has the stride of an arm if all active lanes take that arm.
@@ -227,8 +239,8 @@ impl<'c> Batch<'_, '_, 'c> {
                 self.both(does_not_wrap, builder.icmp(EQ, result, builder.binary(opcode, last(), other())))
             }
             opcode @ (LLVMUDiv | LLVMURem | LLVMSDiv | LLVMSRem) => {
-                let to_next_multiple =
-                    builder.binary(LLVMSub, other(), builder.binary(LLVMURem, lanes.first, other()));
+                let remainder = builder.binary(LLVMURem, lanes.first, self.nonzero(other()));
+                let to_next_multiple = builder.binary(LLVMSub, other(), remainder);
                 let has_one_quotient =
                     builder.icmp(UGT, to_next_multiple, result.ty().const_int(lanes.length));
                 let is_in_range = if matches!(opcode, LLVMUDiv | LLVMURem) {
