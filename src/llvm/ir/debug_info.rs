@@ -1,7 +1,5 @@
 //! Where debug info says that functions and variables are.
 
-use inkwell::llvm_sys::core::LLVMSetVolatile;
-
 use crate::llvm::ffi::{self, Bytes};
 use crate::llvm::handle::ModuleHandle;
 use crate::llvm::{Builder, Function, Symbol, SymbolKind, Value};
@@ -58,7 +56,6 @@ impl<'c> Builder<'c> {
     /// A store that stays although only a debugger reads it.
     pub fn store_for_debugger(&self, value: Value<'c>, slot: Value<'c>) {
         let store = self.store_with_abi_alignment(value, slot);
-        // SAFETY: it is a store.
-        unsafe { LLVMSetVolatile(store.0, 1) }
+        store.set_volatile(true);
     }
 }

@@ -88,6 +88,12 @@ impl<'c> Value<'c> {
         unsafe { LLVMSetAlignment(self.0, alignment) }
     }
 
+    pub fn set_volatile(self, is_volatile: bool) {
+        assert!(matches!(self.opcode(), Some(LLVMLoad | LLVMStore)));
+        // SAFETY: it is a load or a store.
+        unsafe { LLVMSetVolatile(self.0, is_volatile.into()) }
+    }
+
     /// The type that a `getelementptr` indexes.
     pub fn indexed_type(self) -> Type<'c> {
         assert!(self.opcode() == Some(LLVMGetElementPtr));

@@ -161,6 +161,15 @@ impl<'c> Batch<'_, '_, 'c> {
         vectors[0]
     }
 
+    /// The same vector of 32-bit or 64-bit lanes, in a form that LLVM cannot see through. That costs nothing.
+    pub fn fenced(&self, vector: Value<'c>) -> Value<'c> {
+        let (builder, ty) = (self.builder, vector.ty());
+        let floats = ty.with_element(Type::float(builder.context(), ty.element_bits()));
+        let fenced =
+            builder.intrinsic("llvm.arithmetic.fence", &[floats], &[builder.bitcast(vector, floats)]);
+        builder.bitcast(fenced, ty)
+    }
+
     pub fn any(&self, mask: Value<'c>) -> Value<'c> {
         let bits = self.to_bits(mask);
         self.builder.icmp(NE, bits, bits.ty().zero())

@@ -19,6 +19,7 @@ use crate::passes::workgroups::divergence::shape::Shape;
 const MATH_COST: u64 = 20;
 const LATENCY_COST: u64 = 6;
 const ATOMIC_COST: u64 = 10;
+const GUARD_COST: u64 = 6;
 /// For each turn of the launcher's inner loop.
 const LOOP_COST: u64 = 4;
 /// How often a loop is taken to run.
@@ -131,7 +132,14 @@ pub fn frequency(divergence: &Divergence, block: usize) -> u64 {
     ITERATIONS.pow(loops_around(&divergence.nodes, block).take(4).count() as u32)
 }
 
-pub fn widening_pays(run: &Run, divergence: &Divergence, choice: &Choice, lanes: u32) -> bool {
+/// `divergence` is that of the usual version, and `general` that of the masked one.
+pub fn widening_pays<'c>(
+    run: &Run,
+    divergence: &Divergence<'c>,
+    general: &Divergence<'c>,
+    choice: &Choice,
+    lanes: u32,
+) -> bool {
     if tested_accesses(run, divergence) > MAX_TESTED_ACCESSES {
         return false;
     }
@@ -147,7 +155,11 @@ pub fn widening_pays(run: &Run, divergence: &Divergence, choice: &Choice, lanes:
             scalar_total += frequency * 2 * LATENCY_COST * u64::from(lanes);
         }
         for instruction in block.instructions() {
-            let (scalar, vector) = costs(run, divergence, choice, lanes.into(), instruction);
+            let (mut scalar, vector) = costs(run, divergence, choice, lanes.into(), instruction);
+            // A guard that one test settles for a whole batch often lets it skip the region.
+            if instruction.branch_condition().is_some_and(|it| divergence.shape(it) != general.shape(it)) {
+                scalar += GUARD_COST;
+            }
             scalar_total += frequency * 2 * scalar * u64::from(lanes);
             vector_total += frequency * idling * vector;
         }
@@ -198,8 +210,7 @@ fn costs<'c>(
                 registers(access.element_size.into())
             }
             Some(Pattern::Spaced(spacing)) => 3 * registers((spacing * access.element_size).into()),
-            None if address == Shape::Varying => lanes * (3 + count.min(3)),
-            None => lanes * (2 + count.min(3)),
+            None => lanes * (1 + count.min(3)),
         };
         return (1, vector);
     }

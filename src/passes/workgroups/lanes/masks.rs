@@ -2,12 +2,12 @@
 //!
 //! A target without mask registers holds a vector of `i1` in narrow lanes, and must pack and unpack it at each
 //! use. There a mask has lanes of 32 bits, as a comparison of floats or ints gives them. A fence keeps InstCombine
-//! from narrowing it again. That costs nothing, but takes only floats.
+//! from narrowing it again.
 
 use inkwell::IntPredicate::SLT;
 
 use super::batch::Batch;
-use crate::llvm::{Opcode, Type, Value};
+use crate::llvm::{Opcode, Value};
 
 /// A set of lanes. None of them is poison.
 #[derive(Clone, Copy)]
@@ -34,12 +34,6 @@ impl<'c> Batch<'_, '_, 'c> {
     }
 
     fn fence(&self, wide: Value<'c>) -> Value<'c> {
-        if self.choice.has_cheap_masks {
-            return wide;
-        }
-        let builder = self.builder;
-        let floats = Type::float(builder.context(), 32).vector(self.lanes);
-        let fenced = builder.intrinsic("llvm.arithmetic.fence", &[floats], &[builder.bitcast(wide, floats)]);
-        builder.bitcast(fenced, wide.ty())
+        if self.choice.has_cheap_masks { wide } else { self.fenced(wide) }
     }
 }

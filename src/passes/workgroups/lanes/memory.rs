@@ -15,6 +15,8 @@ use crate::llvm::Opcode::*;
 use crate::llvm::{Type, Value, VectorSupport};
 use crate::passes::workgroups::private_memory::is_own_element;
 
+const MAX_REPEATED_STEPS: u32 = 4;
+
 /// How a wide access leaves the inactive lanes alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Masking {
@@ -52,8 +54,8 @@ impl<'c> Batch<'_, '_, 'c> {
         }
 
         self.report(instruction, if access.stored.is_some() { "is a scatter" } else { "is a gather" });
-        let is_always_full = self.is_full() == self.flag(true);
-        let Some(stride) = shape.stride().filter(|_| is_always_full && !access.has_instruction(support))
+        let Some(stride) =
+            shape.stride().filter(|_| self.is_always_full() && !access.has_instruction(support))
         else {
             return self.access_scattered(access, support);
         };
@@ -63,6 +65,10 @@ impl<'c> Batch<'_, '_, 'c> {
 
     fn is_full(&self) -> Value<'c> {
         self.are_equal(self.mask, self.mask.ty().const_int(1))
+    }
+
+    fn is_always_full(&self) -> bool {
+        self.is_full() == self.flag(true)
     }
 
     /// For a strided address whose stride does not hold. If that is rare, short code matters more than quick code.
@@ -85,8 +91,16 @@ impl<'c> Batch<'_, '_, 'c> {
         let dense = |masking| self.access_dense(access, pattern, first, masking);
         let is_store = access.stored.is_some();
         let has_cheap_mask = support.has_masked_access && self.choice.has_cheap_masks;
-        if pattern == Pattern::Shared || has_cheap_mask || is_store && pattern.has_gaps(access) {
+        if pattern == Pattern::Shared || has_cheap_mask {
             return dense(Masking::Instruction);
+        }
+        if let Pattern::Spaced(spacing) = pattern
+            && is_store
+            && pattern.has_gaps(access)
+        {
+            // On AMD's CPUs, one masked store takes longer than a store for each of its lanes.
+            let spread = || self.access_spread(access, first, (spacing * access.element_size).into());
+            return self.builder.if_likely(self.is_full(), spread, || dense(Masking::Instruction));
         }
         if pattern == Pattern::Spaced(1) && is_own_element(access.instruction) {
             return dense(if self.mask == self.occupied { Masking::None } else { Masking::Blend });
@@ -189,19 +203,6 @@ impl<'c> Batch<'_, '_, 'c> {
         self.access_each_vector(access, pointers.collect())
     }
 
-    /// Each lane's elements side by side, `spacing` apart.
-    fn interleave(&self, elements: &[Value<'c>], spacing: u32) -> Value<'c> {
-        let last = elements.len() as u32 - 1;
-        let source = |position: u32| (position % spacing).min(last) * self.lanes + position / spacing;
-        self.pick(self.concatenate(elements), (0..self.lanes * spacing).map(source))
-    }
-
-    fn deinterleave(&self, data: Value<'c>, count: u32, spacing: u32) -> Vec<Value<'c>> {
-        (0..count)
-            .map(|element| self.pick(data, (0..self.lanes).map(|lane| lane * spacing + element)))
-            .collect()
-    }
-
     /// Of several stores to one address, the last active lane's stays.
     fn access_shared(&self, access: Access<'c>, address: Value<'c>) -> Vec<Value<'c>> {
         let builder = self.builder;
@@ -223,6 +224,10 @@ impl<'c> Batch<'_, '_, 'c> {
         let (mut pointers, mut mask) = (self.vector(access.pointer), self.mask);
         let moves_whole_vectors = access.count >= 4 && access.count.is_power_of_two();
         if moves_whole_vectors || !access.has_instruction(support) {
+            if self.is_always_full() && access.count.is_power_of_two() {
+                return self
+                    .access_each_vector(access, self.lane_addresses(access.pointer, MAX_REPEATED_STEPS));
+            }
             // The back end would branch around each lane's access. Inactive lanes use a spare slot instead.
             let spare = self.buffer(access.element.vector(access.count), usize::MAX);
             let spare = builder.cast(LLVMAddrSpaceCast, spare, access.pointer.ty());
@@ -242,6 +247,25 @@ impl<'c> Batch<'_, '_, 'c> {
         let zero = access.element.vector(self.lanes).zero();
         let gather = |element| builder.masked_gather(addresses_of(element), alignment, mask, zero);
         (0..access.count).map(gather).collect()
+    }
+
+    /// Each lane's address as a scalar.
+    ///
+    /// The last steps of the address are repeated for each lane, where they cost nothing as an addressing mode.
+    /// What they start from is narrower than the address, or the same in each iteration of a loop.
+    fn lane_addresses(&self, value: Value<'c>, steps: u32) -> Vec<Value<'c>> {
+        let builder = self.builder;
+        let varying = Vec::from_iter(value.operands().filter(|&operand| self.uniform(operand).is_none()));
+        if let (Some(LLVMGetElementPtr | LLVMSExt | LLVMZExt), &[source]) = (value.opcode(), &varying[..])
+            && steps > 0
+        {
+            let repeat = |lane| {
+                let operands = value.operands().map(|operand| self.uniform(operand).unwrap_or(lane));
+                builder.copy_of(value, &Vec::from_iter(operands))
+            };
+            return self.lane_addresses(source, steps - 1).into_iter().map(repeat).collect();
+        }
+        self.split(self.vector(value))
     }
 
     /// One access for each lane's vector, and a transposition.

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use super::batch::{Batch, Widened};
 use super::choice::Choice;
-use super::{control, cost, obstacles};
+use super::{control, cost, neighbours, obstacles};
 use crate::device::work_item::Primitive;
 use crate::llvm::{Builder, Function, Opcode, Type, Value};
 use crate::pass_api::Run;
@@ -40,6 +40,7 @@ pub fn widen(run: &Run, stage: &mut Stage, choice: &Choice) -> Result<(), &'stat
 
     let is_width_fixed = choice.is_demanded || needs_lanes(scalar);
     let one_register = (choice.register_bits / 32).clamp(2, choice.lanes);
+    neighbours::join_accesses(run, scalar, &analyse(one_register, true)?.divergence);
     let mut general = analyse(if is_width_fixed { choice.lanes } else { one_register }, true)?;
     check_obstacles(run, scalar, &general.divergence)?;
     stage.has_gathers = cost::has_gathers(run, &general.divergence);
@@ -50,7 +51,7 @@ pub fn widen(run: &Run, stage: &mut Stage, choice: &Choice) -> Result<(), &'stat
         cost::best_width(run, &analyse(one_register, false)?.divergence, choice)
     };
     let usual = analyse(lanes, false)?;
-    if !is_width_fixed && !cost::widening_pays(run, &usual.divergence, choice, lanes) {
+    if !is_width_fixed && !cost::widening_pays(run, &usual.divergence, &general.divergence, choice, lanes) {
         return Err("vector code would be slower");
     }
 
