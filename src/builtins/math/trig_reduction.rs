@@ -115,7 +115,7 @@ pub fn reduce_radians(x: Expr, mode: Mode) -> Reduced {
     // The long method runs only if some lane needs it.
     let usual = cody_waite(x, mode);
     let is_large = exceeds_cody_waite(x);
-    let merged = x.builder.if_then(is_large.any().value, &[usual.quadrant.value, usual.r.value], || {
+    let merged = x.builder.if_rarely(is_large.any().value, &[usual.quadrant.value, usual.r.value], || {
         let large = payne_hanek(x);
         let quadrant = usual.quadrant.replace_if(is_large, large.quadrant);
         let r = usual.r.replace_if(is_large, large.r);

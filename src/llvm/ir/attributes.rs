@@ -128,6 +128,14 @@ impl Function<'_> {
         self.inkwell().remove_enum_attribute(AttributeLoc::Function, AttributeKind::named(name).0);
     }
 
+    /// Makes the prologue align the stack to a power of two, up to 256.
+    pub fn align_stack(self, bytes: u32) {
+        assert!(bytes.is_power_of_two() && bytes <= 256);
+        let kind = AttributeKind::named("alignstack").0;
+        let attribute = self.ty().context().create_enum_attribute(kind, bytes.into());
+        self.inkwell().add_attribute(AttributeLoc::Function, attribute);
+    }
+
     pub fn string_attribute(self, key: &str) -> Option<String> {
         let attribute = self.inkwell().get_string_attribute(AttributeLoc::Function, key)?;
         Some(attribute.get_string_value().to_string_lossy().into_owned())

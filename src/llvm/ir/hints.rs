@@ -51,17 +51,27 @@ impl<'c> Builder<'c> {
         back_edge.attach("llvm.loop", Node(Value::wrap(loop_node)));
     }
 
-    /// What `rare` computes if `condition` holds, and otherwise `usual`. The branch is marked as unlikely.
+    /// [`Self::if_then`], with a branch that is marked as unlikely.
+    pub fn if_rarely(
+        &self,
+        condition: Value<'c>,
+        otherwise: &[Value<'c>],
+        then: impl FnOnce() -> Vec<Value<'c>>,
+    ) -> Vec<Value<'c>> {
+        let head = self.insert_block();
+        let results = self.if_then(condition, otherwise, then);
+        // The weights of `__builtin_expect`.
+        ffi::ocl_set_branch_weights(head.try_terminator().expect("the head ends in a branch"), 1, 2000);
+        results
+    }
+
+    /// The same for one value: what `rare` computes if `condition` holds, and otherwise `usual`.
     pub fn rarely(
         &self,
         condition: Value<'c>,
         usual: Value<'c>,
         rare: impl FnOnce() -> Value<'c>,
     ) -> Value<'c> {
-        let head = self.insert_block();
-        let result = self.if_then(condition, &[usual], || vec![rare()])[0];
-        // The weights of `__builtin_expect`.
-        ffi::ocl_set_branch_weights(head.try_terminator().expect("the head ends in a branch"), 1, 2000);
-        result
+        self.if_rarely(condition, &[usual], || vec![rare()])[0]
     }
 }

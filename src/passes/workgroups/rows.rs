@@ -80,14 +80,14 @@ impl<'a> Launcher<'a> {
         if level + 1 == stage.versions.len() && stage.most_left_over.is_none() {
             return;
         }
-        let mut run_next_version = || {
+        let run_next_version = || {
             self.run_span(row, level + 1, x, (x + version.lanes).min(end));
-            no
+            Vec::new()
         };
         if is_rare(level + 1) {
-            builder.rarely(is_declined.value, no, run_next_version);
+            builder.if_rarely(is_declined.value, &[], run_next_version);
         } else {
-            builder.if_then(is_declined.value, &[], || vec![run_next_version()]);
+            builder.if_then(is_declined.value, &[], run_next_version);
         }
     }
 

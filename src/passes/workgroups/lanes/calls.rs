@@ -131,11 +131,12 @@ impl<'c> Batch<'_, '_, 'c> {
         Some(field(0).chain(field(1)).collect())
     }
 
-    /// Calls the overload that fills a register, as often as the batch needs.
+    /// Calls the overload that fills two registers, as often as the batch needs. The back end interleaves their
+    /// instructions, which hides the latency of each.
     fn widen_math(&self, math: &MathCall<'c>, arguments: &[Value<'c>]) -> Option<Vec<Value<'c>>> {
         // Halves are computed as floats.
         let in_register = self.choice.register_bits / math.result.scalar.bits().max(32);
-        let width = in_register.clamp(2, 16).min(self.lanes);
+        let width = (2 * in_register).clamp(2, 16).min(self.lanes);
         // An expansion branches to its slow path if any lane needs that, so inactive ones get a harmless value.
         let harmless = |argument: Value<'c>| {
             let vector = self.vector(argument);

@@ -44,6 +44,8 @@ pub struct Choice {
     pub expects_half_batches: bool,
     /// A masked access costs no more than a plain one, as with AVX-512.
     pub has_cheap_masks: bool,
+    /// A row of a group is a short piece of a row of an array, which the next group goes on with.
+    pub runs_tiles: bool,
     /// For elements of 1, 2, 4 and 8 bytes. Empty for one lane.
     support: Vec<VectorSupport>,
 }
@@ -56,6 +58,7 @@ impl Choice {
         register_count: 0,
         expects_half_batches: false,
         has_cheap_masks: false,
+        runs_tiles: false,
         support: Vec::new(),
     };
 
@@ -93,6 +96,7 @@ impl Choice {
             register_count: support[0].register_count.into(),
             expects_half_batches,
             has_cheap_masks,
+            runs_tiles: rows == Rows::OfGroup && has_rows(work_item),
             support,
         }
     }
@@ -102,6 +106,10 @@ impl Choice {
         let key = "min-legal-vector-width";
         if let Some(stated) = function.string_attribute(key).and_then(|bits| bits.parse::<u32>().ok()) {
             function.set_string_attribute(key, &stated.max(self.register_bits).to_string());
+        }
+        // It would spill them to a stack that is aligned for 128 bits, where every other one straddles two cache lines.
+        if self.register_bits > 128 {
+            function.align_stack((self.register_bits / 8).min(64));
         }
     }
 

@@ -2,6 +2,7 @@
 //!
 //! A batch runs such a loop to its end before the next batch starts, and so touches a few cache lines of each of
 //! many rows. No hardware prefetcher follows that. But the next batch will want the lines beside these.
+//! The same goes for a group that is a tile of an image, and the next group.
 
 use super::access::{Access, Pattern};
 use super::batch::Batch;
@@ -18,7 +19,7 @@ impl<'c> Batch<'_, '_, 'c> {
     pub fn prefetch_for_next_batch(&self, access: Access<'c>, pattern: Pattern, first: Value<'c>) {
         let Pattern::Spaced(spacing) = pattern else { return };
         let is_in_scratch = is_local_access(access.instruction) || is_own_element(access.instruction);
-        if self.is_rare || !self.is_in_loop || is_in_scratch {
+        if self.is_rare || !(self.is_in_loop || self.choice.runs_tiles) || is_in_scratch {
             return;
         }
         let (builder, bytes) = (self.builder, self.lanes * spacing * access.element_size);
