@@ -11,11 +11,10 @@ use super::lanes::{math, region};
 use super::launcher::{Launcher, Stage};
 use super::layout::Layout;
 use super::local_memory::lower_narrow_atomics;
-use super::outlining;
 use super::regions::RegionFormer;
 use super::scratch::ScratchPlan;
 use crate::device::work_item::Geometry;
-use crate::llvm::{self, Builder, Function, Location, Remark, Type};
+use crate::llvm::{self, Builder, Call, Function, Location, Remark, Type};
 use crate::pass_api::{Result, Run};
 
 /// They do not have their names yet.
@@ -66,11 +65,13 @@ pub fn define<'c>(
         arguments,
         rows,
         lanes: choice.lanes,
+        has_short_rows: choice.has_short_rows,
         next_region,
         first_batch: builder.offset_address(scratch, local.first_batch.value),
         batch_stride: if plan.keeps_all_batches { batch.size() } else { 0 },
         geometry: HashMap::from([(Geometry::LocalMemory, scratch), (Geometry::LocalBytes, local.end.value)]),
         calls: Vec::new(),
+        outlined: Vec::new(),
     };
     launcher.run_groups(&stages, first, count);
     if is_sanitized {
@@ -80,16 +81,19 @@ pub fn define<'c>(
     builder.move_to_end_of(exit);
     builder.ret_void();
 
-    // A debugger sets a breakpoint in every copy of a line only if each is an inlined call of its own.
-    workgroups.describe_as_caller_of(kernel.source, &format!("{}_workgroups", kernel.source.name()));
-    // The host's inliner has run already.
-    let calls = launcher.calls.into_iter().rev();
-    let outlined = Vec::from_iter(calls.filter_map(|call| outlining::place(call, kernel.source)));
-    if std::env::var("XF").is_ok() && stages.iter().all(|stage| !stage.versions.is_empty()) {
-        workgroups.add_flag("noimplicitfloat");
+    let name = format!("{}_workgroups", kernel.source.name());
+    let parts = Vec::from_iter(launcher.outlined.iter().filter_map(|call| call.target()));
+    for (number, part) in parts.iter().enumerate() {
+        part.set_name(format!("{name}.part{number}"));
+        part.describe_as_caller_of(kernel.source, &part.name());
     }
-    erase_regions(stages);
-    for function in outlined.into_iter().chain([workgroups]) {
+    // A debugger sets a breakpoint in every copy of a line only if each is an inlined call of its own.
+    workgroups.describe_as_caller_of(kernel.source, &name);
+    for call in launcher.calls.iter().chain(&launcher.outlined) {
+        call.ensure_debug_location();
+    }
+    inline_regions(launcher.calls, stages);
+    for function in parts.into_iter().chain([workgroups]) {
         tidy(run, kernel, function);
     }
     Ok(EntryPoints {
@@ -119,7 +123,11 @@ fn widen(run: &Run, kernel: Function, stage: &mut Stage, choice: &Choice) -> Res
     Ok(())
 }
 
-fn erase_regions(stages: Vec<Stage>) {
+/// The host's inliner has run already.
+fn inline_regions(calls: Vec<Call>, stages: Vec<Stage>) {
+    for call in calls.into_iter().rev() {
+        assert!(call.inline(), "a region can be inlined");
+    }
     for stage in stages {
         stage.scalar.symbol().erase();
         stage.versions.iter().for_each(|version| version.function.symbol().erase());

@@ -18,8 +18,8 @@ use crate::device::work_item::Geometry;
 use crate::llvm::{Block, Function, Symbol};
 use crate::pass_api::{Result, Run};
 
-/// Each region gets loops of its own, and LLVM's time grows with the square of a function's loops. More regions
-/// than this are merged, unless that would cost the kernel its sub-groups.
+/// Each region gets loops and versions of its own, which take some 15 ms to compile. More regions than this are
+/// merged, unless that would cost the kernel its sub-groups.
 const MAX_REGIONS: usize = 256;
 
 pub struct Kernel<'c> {

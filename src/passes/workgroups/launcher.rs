@@ -21,6 +21,9 @@ use crate::signature::Scalar::UInt;
 /// Merged groups are at most this wide together, so that a position in them fits 32 bits.
 const MAX_MERGED_WIDTH: u64 = 1 << 20;
 
+/// With more regions than this, the loops of each are a function of their own.
+const MAX_REGIONS_IN_PLACE: usize = 24;
+
 /// What the launcher passes for one of a region's parameters.
 #[derive(Clone, Copy)]
 pub enum Source<'c> {
@@ -83,6 +86,7 @@ pub struct Launcher<'a> {
     pub arguments: Arguments<'a>,
     pub rows: Rows,
     pub lanes: u32,
+    pub has_short_rows: bool,
     /// The variable in which work-items leave the number of the next region.
     pub next_region: Value<'a>,
     pub first_batch: Value<'a>,
@@ -91,13 +95,9 @@ pub struct Launcher<'a> {
     /// The values of [`Geometry`] that are known so far.
     pub geometry: HashMap<Geometry, Value<'a>>,
     /// The calls of the regions.
-    pub calls: Vec<RegionCall<'a>>,
-}
-
-pub struct RegionCall<'c> {
-    pub call: Call<'c>,
-    /// It runs only what an earlier version has declined.
-    pub is_rare: bool,
+    pub calls: Vec<Call<'a>>,
+    /// The calls of the functions that [`Self::outline`] has made.
+    pub outlined: Vec<Call<'a>>,
 }
 
 impl<'a> Launcher<'a> {
@@ -187,7 +187,11 @@ impl<'a> Launcher<'a> {
                     Source::Geometry(_) | Source::Value(_) => {}
                 }
             }
-            self.run_rows(stage, &sources, corner, size);
+            if stages.len() > MAX_REGIONS_IN_PLACE {
+                self.outline(|launcher| launcher.run_rows(stage, &sources, corner, size));
+            } else {
+                self.run_rows(stage, &sources, corner, size);
+            }
 
             let next = builder.read(self.next_region);
             if is_merged {

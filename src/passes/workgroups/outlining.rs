@@ -1,66 +1,68 @@
-//! Keeps the versions of a region that seldom run out of the work-group function.
+//! Moves parts of the work-group function into functions of their own, for two reasons.
 //!
-//! Inlined, they would slow the usual version down: LLVM hoists their invariants into the loops around it, however
-//! cold they are. They would also make one large function, on which LLVM takes more than linear time.
+//! - LLVM hoists the invariants of a version that seldom runs into the loops around the usual one.
+//! - Many of LLVM's passes take more than linear time on a function with many loops.
+
+use std::collections::HashSet;
 
 use super::flatten::new_function_like;
-use super::launcher::RegionCall;
-use crate::llvm::{Builder, Call, Function, Opcode, Value};
+use super::launcher::Launcher;
+use crate::llvm::{Builder, Call, Function, Opcode, Type, Value};
 
-/// In instructions. A smaller masked version is inlined, since a guard may send a batch of each row to it.
-const MAX_INLINED_SIZE: usize = 600;
-
-/// Inlines the region, into its caller or into a new function, which is then returned.
-pub fn place<'c>(region: RegionCall<'c>, kernel: Function<'c>) -> Option<Function<'c>> {
-    let RegionCall { call, is_rare } = region;
-    let version = call.target().expect("the call is direct");
-    let is_scalar = call.ty().is_void();
-    if !is_rare || !is_scalar && version.instructions().count() <= MAX_INLINED_SIZE {
-        inline(call);
-        return None;
-    }
-
-    // The version's debug locations are the kernel's, so it cannot be a function as it is.
-    let outlined = new_function_like(call.caller(), call.called_type());
-    let name = format!("{}.{}", kernel.name(), if is_scalar { "scalar" } else { "masked" });
-    outlined.set_name(&name);
-    outlined.add_flag("noinline");
-    let builder = Builder::in_new_body(outlined);
-    let inner = builder.call(version, &Vec::from_iter(outlined.parameters()));
-    if is_scalar {
+impl<'a> Launcher<'a> {
+    /// Calls a new function, whose body is what `emit` writes. The builder stands at the end of a block.
+    pub fn outline(&mut self, emit: impl FnOnce(&mut Self)) {
+        let builder = self.arguments.builder;
+        let (caller, resume) = (builder.function(), builder.function().append_block());
+        builder.branch(resume);
+        let body = new_function_like(caller, Type::void(builder.context()).function(&[]));
+        builder.move_to_end_of(body.append_block());
+        emit(self);
         builder.ret_void();
-    } else {
-        builder.ret(inner.value());
+        // The launcher computes every id, and an unused one would keep its loop counter alive in the caller.
+        for instruction in Vec::from_iter(body.instructions()).into_iter().rev() {
+            if !instruction.is_used() && instruction.is_speculatable() {
+                instruction.erase();
+            }
+        }
+
+        let (function, captured) = capture_foreign_values(body, &[]);
+        function.add_flag("noinline");
+        function.internalize();
+        builder.move_to_end_of(resume);
+        self.outlined.push(call_with_copies(builder, function, captured));
     }
-    outlined.internalize();
-    outlined.describe_as_caller_of(kernel, &name);
-    inline(inner);
-    call_with_copies(call, outlined);
-    Some(outlined)
 }
 
-fn inline(call: Call) {
-    call.ensure_debug_location();
-    assert!(call.inline(), "a region can be inlined");
+/// Replaces `body`, which uses values of other functions, with a function that takes them as its parameters.
+/// `also` are values to take even if only debug info refers to them.
+pub fn capture_foreign_values<'c>(body: Function<'c>, also: &[Value<'c>]) -> (Function<'c>, Vec<Value<'c>>) {
+    let is_foreign = |value: &Value<'c>| value.parent_function().is_some_and(|owner| owner != body);
+    let foreign = body.instructions().flat_map(Value::operands).filter(is_foreign);
+    let mut seen = HashSet::new();
+    let captured = Vec::from_iter(foreign.chain(also.iter().copied()).filter(|&value| seen.insert(value)));
+
+    let function = new_function_like(body, Type::void(body.ty().context()).function_of(&captured));
+    function.take_body(body, &Vec::from_iter(captured.iter().copied().zip(function.parameters())));
+    body.symbol().erase();
+    (function, captured)
 }
 
-/// Replaces `call` with one of `callee`, which gets copies of the launcher's variables so that those can still
-/// become registers.
-fn call_with_copies<'c>(call: Call<'c>, callee: Function<'c>) {
-    let builder = Builder::before(call.value());
-    let is_variable = |argument: Value| argument.opcode() == Some(Opcode::LLVMAlloca);
-    let mut arguments = call.arguments();
+/// The callee gets copies of the launcher's variables, so that those can still become registers.
+fn call_with_copies<'c>(
+    builder: &Builder<'c>,
+    callee: Function<'c>,
+    mut arguments: Vec<Value<'c>>,
+) -> Call<'c> {
     let mut copies = Vec::new();
-    for argument in arguments.iter_mut().filter(|argument| is_variable(**argument)) {
+    for argument in arguments.iter_mut().filter(|argument| argument.opcode() == Some(Opcode::LLVMAlloca)) {
         let copy = builder.variable(builder.read(*argument));
         copies.push((*argument, copy));
         *argument = copy;
     }
-    let replacement = builder.call(callee, &arguments);
-    replacement.ensure_debug_location();
+    let call = builder.call(callee, &arguments);
     for (variable, copy) in copies {
         builder.assign(variable, builder.read(copy));
     }
-    call.replace_all_uses_with(replacement.value());
-    call.erase();
+    call
 }

@@ -3,12 +3,13 @@
 //! While it is being built, the copy refers to values of the work-item function, and to variables of the
 //! work-group function. [`RegionCopy::finish`] turns those into parameters.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use inkwell::IntPredicate::EQ;
 
 use super::barriers::Barriers;
 use super::flatten::new_function_like;
+use super::outlining::capture_foreign_values;
 use super::private_memory::{Field, PrivateMemory, stack_slots};
 use crate::llvm::{Block, Builder, FlowGraph, Function, Opcode, Type, Value};
 
@@ -164,18 +165,7 @@ impl<'c> RegionCopy<'c> {
 
     /// `described` are values to capture even if only debug info refers to them.
     pub fn finish(self, described: &[Value<'c>]) -> Region<'c> {
-        let is_foreign =
-            |value: &Value<'c>| value.parent_function().is_some_and(|owner| owner != self.function);
-        let foreign = self.function.instructions().flat_map(Value::operands).filter(is_foreign);
-        let mut seen = HashSet::new();
-        let captured =
-            Vec::from_iter(foreign.chain(described.iter().copied()).filter(|&value| seen.insert(value)));
-
-        let ty = Type::void(self.function.ty().context()).function_of(&captured);
-        let function = new_function_like(self.function, ty);
-        function
-            .take_body(self.function, &Vec::from_iter(captured.iter().copied().zip(function.parameters())));
-        self.function.symbol().erase();
+        let (function, captured) = capture_foreign_values(self.function, described);
         Region { function, captured, successors: self.successors, may_finish: self.may_finish }
     }
 }

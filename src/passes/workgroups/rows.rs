@@ -10,13 +10,19 @@
 //!                 if it is nearly empty, or the masked version declines it:
 //!                     for each work-item of the part: the scalar version
 //! ```
+//!
+//! Where a row is mostly a single batch, the first two loops are exchanged. The inner one then has many
+//! iterations, and what depends only on x is computed once for all of them.
 
 use inkwell::IntPredicate::SLT;
 
-use super::launcher::{Launcher, RegionCall, Rows, Source, Stage, step};
+use super::launcher::{Launcher, Rows, Source, Stage, step};
 use crate::device::work_item::Geometry;
 use crate::emit::expr::Expr;
 use crate::llvm::Value;
+
+/// In instructions. A smaller masked version is not outlined, since a guard may send it a batch of each row.
+const MAX_MASKED_SIZE_IN_PLACE: usize = 600;
 
 impl<'a> Launcher<'a> {
     /// `corner` is the global id of the group's first work-item.
@@ -27,51 +33,32 @@ impl<'a> Launcher<'a> {
         corner: [Expr<'a>; 3],
         size: [Expr<'a>; 3],
     ) {
-        let builder = self.arguments.builder;
         let (zero, one) = (size[0].like(0), size[0].like(1));
-        let [width, height, depth] =
-            if self.rows == Rows::WholeGroup { [size[0] * size[1] * size[2], one, one] } else { size };
-        builder.do_while(&[zero.value; 3], |current| {
-            let [number, y, z] = [0, 1, 2].map(|index| zero.with(current[index]));
-            let row = Row { stage, sources, number, y, z, width, corner };
-            self.run_span(&row, 0, zero, width);
-            let (y, ends_plane) = step(y, one, height);
-            (vec![(number + 1).value, y.value, (z + ends_plane).value], (number + 1).lt(height * depth).value)
-        });
-        builder.keep_last_loop_small();
-    }
-
-    /// Runs the work-items from `start` up to `end`, with version number `level` and those after it.
-    fn run_span(&mut self, row: &Row<'_, 'a>, level: usize, start: Expr<'a>, end: Expr<'a>) {
-        let builder = self.arguments.builder;
-        let lanes_at = |level: usize| row.stage.versions.get(level).map_or(1, |version| version.lanes);
-        if level > 0 && lanes_at(level - 1) == lanes_at(level) {
-            return self.run_part(row, level, start, end);
+        let size = if self.rows == Rows::WholeGroup { [size[0] * size[1] * size[2], one, one] } else { size };
+        let first_row = Row { stage, sources, number: zero, y: zero, z: zero, width: size[0], corner };
+        if self.has_short_rows && !stage.versions.is_empty() {
+            for_each_part(&first_row, 0, zero, |x| {
+                for_each_row(first_row, size, |row| self.run_part(row, 0, x))
+            });
+        } else {
+            for_each_row(first_row, size, |row| for_each_part(row, 0, zero, |x| self.run_part(row, 0, x)));
         }
-        builder.do_while(&[start.value], |current| {
-            let x = start.with(current[0]);
-            self.run_part(row, level, x, end);
-            let next = x + lanes_at(level);
-            (vec![next.value], next.lt(end).value)
-        });
-        builder.keep_last_loop_small();
     }
 
-    /// Runs as many work-items from `x` on as version number `level` has lanes, but none from `end` on.
-    fn run_part(&mut self, row: &Row<'_, 'a>, level: usize, x: Expr<'a>, end: Expr<'a>) {
+    /// Runs as many of the row's work-items from `x` on as version number `level` has lanes.
+    fn run_part(&mut self, row: &Row<'_, 'a>, level: usize, x: Expr<'a>) {
         let (builder, stage) = (self.arguments.builder, row.stage);
         let Some(version) = stage.versions.get(level) else {
             let call = builder.call(stage.scalar, &self.arguments_at(row, x));
-            return self.calls.push(RegionCall { call, is_rare: level > 0 });
+            return self.calls.push(call);
         };
-        let remaining = end - x;
+        let remaining = row.width - x;
         let fewest = if version.is_masked { stage.most_left_over.unwrap_or(0) + 1 } else { version.lanes };
-        let is_rare = |level: usize| level > 0 && stage.versions.get(level).is_none_or(|it| it.is_masked);
         let attempt = || {
             let mut arguments = self.arguments_at(row, x);
             arguments.extend(version.is_masked.then(|| lanes_below(remaining, version.lanes)));
             let call = builder.call(version.function, &arguments);
-            self.calls.push(RegionCall { call, is_rare: is_rare(level) });
+            self.calls.push(call);
             vec![call.value()]
         };
         let fits = remaining.ge(fewest);
@@ -80,14 +67,24 @@ impl<'a> Launcher<'a> {
         if level + 1 == stage.versions.len() && stage.most_left_over.is_none() {
             return;
         }
+        let next = stage.versions.get(level + 1);
+        let is_in_place = next.is_some_and(|next| {
+            !next.is_masked || next.function.instructions().count() <= MAX_MASKED_SIZE_IN_PLACE
+        });
+        let run_declined =
+            |launcher: &mut Self| for_each_part(row, level + 1, x, |x| launcher.run_part(row, level + 1, x));
         let run_next_version = || {
-            self.run_span(row, level + 1, x, (x + version.lanes).min(end));
+            if is_in_place {
+                run_declined(self)
+            } else {
+                self.outline(run_declined)
+            }
             Vec::new()
         };
-        if is_rare(level + 1) {
-            builder.if_rarely(is_declined.value, &[], run_next_version);
-        } else {
+        if next.is_some_and(|next| !next.is_masked) {
             builder.if_then(is_declined.value, &[], run_next_version);
+        } else {
+            builder.if_rarely(is_declined.value, &[], run_next_version);
         }
     }
 
@@ -116,7 +113,39 @@ impl<'a> Launcher<'a> {
     }
 }
 
-/// The work-items that the inner loops run through.
+fn for_each_row<'s, 'a>(first: Row<'s, 'a>, size: [Expr<'a>; 3], body: impl FnOnce(&Row<'s, 'a>)) {
+    let (zero, [_, height, depth]) = (first.number, size);
+    zero.builder.do_while(&[zero.value; 3], |current| {
+        let [number, y, z] = [0, 1, 2].map(|index| zero.with(current[index]));
+        body(&Row { number, y, z, ..first });
+        let (y, ends_plane) = step(y, y.like(1), height);
+        (vec![(number + 1).value, y.value, (z + ends_plane).value], (number + 1).lt(height * depth).value)
+    });
+    zero.builder.keep_last_loop_small();
+}
+
+/// Steps by the lanes of version number `level`, from `start` on. The first version goes to the end of the row, and
+/// any other through the work-items that the one before it has declined.
+fn for_each_part<'a>(row: &Row<'_, 'a>, level: usize, start: Expr<'a>, body: impl FnOnce(Expr<'a>)) {
+    let lanes_at = |level: usize| row.stage.versions.get(level).map_or(1, |version| version.lanes);
+    if level > 0 && lanes_at(level - 1) == lanes_at(level) {
+        return body(start);
+    }
+    start.builder.do_while(&[start.value], |current| {
+        let x = start.with(current[0]);
+        body(x);
+        let next = x + lanes_at(level);
+        let mut goes_on = next.lt(row.width);
+        if level > 0 {
+            goes_on = goes_on & (next & (lanes_at(level - 1) - 1)).ne(0);
+        }
+        (vec![next.value], goes_on.value)
+    });
+    start.builder.keep_last_loop_small();
+}
+
+/// The work-items with one y and z.
+#[derive(Clone, Copy)]
 struct Row<'s, 'a> {
     stage: &'s Stage<'a>,
     sources: &'s [Source<'a>],

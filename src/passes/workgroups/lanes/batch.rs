@@ -1,7 +1,7 @@
 //! The values of a whole batch, while its function is being written.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use inkwell::IntPredicate::{EQ, NE};
 
@@ -54,6 +54,8 @@ pub struct Batch<'a, 'm, 'c> {
     pub values: HashMap<Value<'c>, Widened<'c>>,
     /// For the strided values whose `sext` to a pointer's width is known to keep its stride, the first lane of that.
     pub extended: HashMap<Value<'c>, Value<'c>>,
+    /// The addresses of the scalar function that have their prefetches.
+    pub prefetched: RefCell<HashSet<Value<'c>>>,
     /// Stack slots for a few instructions' use, by type and number.
     pub buffers: RefCell<HashMap<(Type<'c>, usize), Value<'c>>>,
 }

@@ -1,5 +1,6 @@
 //! How many work-items a kernel runs in each batch.
 
+use super::axis::needs_order;
 use crate::device::features::Feature;
 use crate::device::kernels::attribute_numbers;
 use crate::device::work_item::Geometry;
@@ -46,6 +47,8 @@ pub struct Choice {
     pub has_cheap_masks: bool,
     /// A row of a group is a short piece of a row of an array, which the next group goes on with.
     pub runs_tiles: bool,
+    /// Groups are likely to have many rows of one batch each, and those may run in any order.
+    pub has_short_rows: bool,
     /// For elements of 1, 2, 4 and 8 bytes. Empty for one lane.
     support: Vec<VectorSupport>,
 }
@@ -59,6 +62,7 @@ impl Choice {
         expects_half_batches: false,
         has_cheap_masks: false,
         runs_tiles: false,
+        has_short_rows: false,
         support: Vec::new(),
     };
 
@@ -88,6 +92,9 @@ impl Choice {
             && width.is_none()
             && lanes == 16
             && has_rows(work_item);
+        let uses_local_y = Geometry::LocalId(1).parameter_of(work_item).is_used();
+        let has_short_rows =
+            rows == Rows::Columns || rows == Rows::OfGroup && uses_local_y && !needs_order(work_item);
         let has_cheap_masks = support[2].has_scatter;
         Self {
             lanes,
@@ -96,6 +103,7 @@ impl Choice {
             register_count: support[0].register_count.into(),
             expects_half_batches,
             has_cheap_masks,
+            has_short_rows,
             runs_tiles: rows == Rows::OfGroup && has_rows(work_item),
             support,
         }

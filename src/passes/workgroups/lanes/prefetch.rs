@@ -22,6 +22,9 @@ impl<'c> Batch<'_, '_, 'c> {
         if self.is_rare || !(self.is_in_loop || self.choice.runs_tiles) || is_in_scratch {
             return;
         }
+        if !self.prefetched.borrow_mut().insert(access.pointer) {
+            return;
+        }
         let (builder, bytes) = (self.builder, self.lanes * spacing * access.element_size);
         for line in (0..bytes).step_by(LINE_BYTES as usize) {
             let distance = self.offset_type(first).const_int((bytes.max(LINE_BYTES) + line).into());

@@ -140,6 +140,7 @@ impl<'c> Draft<'c> {
             occupied: mask,
             values,
             extended: HashMap::new(),
+            prefetched: RefCell::default(),
             buffers,
         };
         for (old, new) in scalar.parameters().zip(function.parameters()) {
