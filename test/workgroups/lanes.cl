@@ -36,10 +36,9 @@ kernel void product(global float *c, global const float *a, global const float *
   c[y * n + x] = sum;
 }
 
-// Math is expanded at the width of a register, and one call on a float4 is four such expansions.
+// Math is expanded for up to 16 lanes at once, and one call on a float4 is four such expansions.
 // CHECK-LABEL: define {{.*}} @waves_workgroups(
-// AVX2: @llvm.{{fma|fmuladd}}.v8f32
-// AVX512: @llvm.{{fma|fmuladd}}.v16f32
+// CHECK: @llvm.{{fma|fmuladd}}.v16f32
 kernel void waves(global float4 *x) { x[get_global_id(0)] = exp(x[get_global_id(0)]); }
 
 // The lanes' arrays are interleaved, so a uniform index needs no gather or scatter. A varying one does.

@@ -12,7 +12,7 @@ use super::launcher::Rows;
 use super::layout::SCRATCH_ALIGNMENT;
 use super::private_memory::PrivateMemory;
 use super::scratch::ScratchPlan;
-use super::{address_casts, phis, prepare};
+use super::{address_casts, phis, prepare, small_arrays};
 use crate::device::kernels::attribute_numbers;
 use crate::device::work_item::Geometry;
 use crate::llvm::{Block, Function, Symbol};
@@ -111,6 +111,9 @@ impl<'c> Kernel<'c> {
         }
         self.optimise(run, self.work_item, "early-cse,instcombine,simplifycfg");
         if self.demanded_lanes != Some(1) {
+            if small_arrays::expand_stores_through_phis(self.work_item, run.target) {
+                self.optimise(run, self.work_item, "sroa,instcombine");
+            }
             phis::merge_equal_incoming(self.work_item);
             phis::drop_extensions_in_steps(self.work_item);
             prepare::split_array_accesses(self.work_item, interface);

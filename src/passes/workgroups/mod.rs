@@ -13,7 +13,7 @@
 //! | Step | Modules |
 //! |---|---|
 //! | Inline each kernel's helpers, and lower its work-item functions and images | [`check`], [`flatten`] |
-//! | Move its memory to scratch | [`kernel`], [`prepare`], [`phis`], [`local_memory`], [`private_memory`], [`scratch`] |
+//! | Move its memory to scratch | [`kernel`], [`prepare`], [`phis`], [`local_memory`], [`private_memory`], [`small_arrays`], [`scratch`] |
 //! | Cut it into regions between barriers | [`barriers`], [`regions`], [`live_values`], [`coalescing`] |
 //! | Put the work-items of a batch in SIMD lanes | [`divergence`], [`lanes`] |
 //! | Build the loops around the regions | [`entry_points`], [`interface`], [`launcher`], [`rows`], [`outlining`] |
@@ -43,6 +43,7 @@ mod region_copy;
 mod regions;
 mod rows;
 mod scratch;
+mod small_arrays;
 mod visibility;
 
 use std::path::PathBuf;

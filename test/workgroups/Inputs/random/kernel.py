@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from random import Random
 
 from expressions import Expressions
+from idioms import idioms
 from memory import Memory
 from scope import SCALARS, VECTORS, Place, Scope, Type
 from statements import BARRIER, Statements, braced
@@ -157,10 +158,12 @@ class Kernel:
             scope = scope.diverged()
         scope = scope.adding(jumps=[leave])
         lines += statements.block(scope, 2 + statements.budget // 4)
+        ending = []
         if memory.shared:
             statements.budget += 3
-            lines += braced("", statements.block(scope.diverged().adding(jumps=[leave])))
-        return [*lines, statements.fill(random.choice(scope.stores), scope), finish]
+            ending += braced("", statements.block(scope.diverged().adding(jumps=[leave])))
+        ending += [statements.fill(random.choice(scope.stores), scope), finish]
+        return [*lines, *idioms(random, memory, statements.fill, scope), *ending]
 
     def entry_point(self):
         """For the runtime of coroutines, which passes an array of pointers to the values."""
