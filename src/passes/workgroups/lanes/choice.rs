@@ -121,6 +121,10 @@ impl Choice {
         }
     }
 
+    pub fn registers_for(&self, bytes: u64) -> u64 {
+        (8 * bytes).div_ceil(self.register_bits.max(8).into())
+    }
+
     pub fn support(&self, element_size: u32) -> VectorSupport {
         self.support[element_size.ilog2() as usize]
     }

@@ -9,7 +9,7 @@ use super::calls::{is_hint, is_scope_declaration, is_widenable_intrinsic};
 use super::choice::Choice;
 use super::math::MathCall;
 use crate::llvm::Opcode::*;
-use crate::llvm::Value;
+use crate::llvm::{Type, Value};
 use crate::pass_api::Run;
 use crate::passes::workgroups::divergence::analysis::Divergence;
 use crate::passes::workgroups::divergence::order::loops_around;
@@ -19,6 +19,7 @@ use crate::passes::workgroups::divergence::shape::Shape;
 const MATH_COST: u64 = 20;
 const LATENCY_COST: u64 = 6;
 const ATOMIC_COST: u64 = 10;
+const EVICTION_COST: u64 = 30;
 const GUARD_COST: u64 = 6;
 /// For each turn of the launcher's inner loop.
 const LOOP_COST: u64 = 4;
@@ -28,6 +29,8 @@ const ITERATIONS: u64 = 8;
 const SMALL_REGION: usize = 120;
 const LARGE_REGION: usize = 1500;
 const HUGE_REGION: usize = 3000;
+/// In bytes.
+const SHORTEST_ROW: i64 = 512;
 /// Past this, the tests crowd out the registers of the real work, and LLVM is very slow to schedule them.
 const MAX_TESTED_ACCESSES: usize = 128;
 
@@ -38,22 +41,24 @@ pub fn best_width(run: &Run, divergence: &Divergence, choice: &Choice) -> u32 {
     let diverging = (0..divergence.steps.len()).filter(|&number| divergence.steps[number].is_divergent);
     let divergent_depth = diverging.map(depth).max().unwrap_or(0);
     let size = instruction_count(divergence);
-    // A work-item's floats, each of which takes one register for each register's worth of lanes.
-    let live_words = peak_live_bytes(run, divergence).div_ceil(4);
+    let live_at = |lanes: u32| peak_live_registers(run, divergence, choice, lanes);
+    let live = live_at(choice.register_bits / 32);
     // Divergent code waits for its masks, which hides the cost of some spills.
-    let most_live_words = choice.register_count * if divergent_depth > 0 { 3 } else { 2 } / 2;
-    let registers = if size > LARGE_REGION
-        || divergent_depth > 1
-        || live_words > most_live_words
-        || walks_rows(run, divergence)
-    {
-        1
-    } else if size > SMALL_REGION || divergent_depth > 0 || 3 * live_words > choice.register_count {
-        2
-    } else {
-        4
-    };
-    (registers * choice.register_bits / 32).clamp(2, choice.lanes)
+    let most_live = choice.register_count * if divergent_depth > 0 { 3 } else { 2 } / 2;
+    let registers =
+        if size > LARGE_REGION || divergent_depth > 1 || live > most_live || walks_rows(run, divergence) {
+            1
+        } else if size > SMALL_REGION || divergent_depth > 0 || 3 * live > choice.register_count {
+            2
+        } else {
+            4
+        };
+    let mut lanes = (registers * choice.register_bits / 32).clamp(2, choice.lanes);
+    // Bytes and shorts leave their registers partly empty, and more lanes then take next to no more of them.
+    while live > 0 && lanes < choice.lanes && 4 * live_at(2 * lanes) <= 5 * live_at(lanes) {
+        lanes *= 2;
+    }
+    lanes
 }
 
 /// Whether each lane walks along a row of its own in a loop. Rows are often a power of two apart, and many of
@@ -64,7 +69,9 @@ fn walks_rows(run: &Run, divergence: &Divergence) -> bool {
     let instructions = in_loops.flat_map(|(block, _)| block.instructions());
     let mut accesses = instructions.filter_map(|instruction| Access::of(instruction, run.target));
     accesses.any(|access| {
-        divergence.shape(access.pointer) == Shape::Varying && is_computed_from_ids(access.pointer, divergence)
+        let is_far =
+            divergence.shape(access.pointer).stride().is_none_or(|stride| stride.abs() >= SHORTEST_ROW);
+        is_far && is_computed_from_ids(access.pointer, divergence)
     })
 }
 
@@ -101,23 +108,30 @@ fn tested_accesses(run: &Run, divergence: &Divergence) -> usize {
     accesses.filter(|access| is_tested(divergence.shape(access.pointer))).count()
 }
 
-/// The most bytes of varying values that one work-item has live at once, going by the order of the blocks.
-fn peak_live_bytes(run: &Run, divergence: &Divergence) -> u64 {
+/// The most registers that the varying values of `lanes` work-items take at once, going by the order of the blocks.
+fn peak_live_registers(run: &Run, divergence: &Divergence, choice: &Choice, lanes: u32) -> u64 {
     let instructions = Vec::from_iter(divergence.blocks.iter().flat_map(|block| block.instructions()));
-    let bytes = |value: Value| if value.ty().is_sized() { run.target.size_of(value.ty()) } else { 0 };
-    let (mut live, mut live_bytes, mut peak) = (HashSet::new(), 0, 0);
+    // A flag mostly becomes a mask at once, and is not worth counting.
+    let is_counted =
+        |value: Value| divergence.shape(value) == Shape::Varying && value.ty().element_bits() != 1;
+    let registers = |value: Value| registers_for(run, choice, value.ty(), lanes.into());
+    let (mut live, mut taken, mut peak) = (HashSet::new(), 0, 0);
     for &instruction in instructions.iter().rev() {
         if live.remove(&instruction) {
-            live_bytes -= bytes(instruction);
+            taken -= registers(instruction);
         }
         if instruction.opcode() != Some(LLVMPHI) {
-            let varying =
-                instruction.operands().filter(|&operand| divergence.shape(operand) == Shape::Varying);
-            live_bytes += varying.filter(|&operand| live.insert(operand)).map(bytes).sum::<u64>();
+            let counted = instruction.operands().filter(|&operand| is_counted(operand));
+            taken += counted.filter(|&operand| live.insert(operand)).map(registers).sum::<u64>();
         }
-        peak = peak.max(live_bytes);
+        peak = peak.max(taken);
     }
     peak
+}
+
+/// How many registers a varying value of type `ty` takes.
+fn registers_for(run: &Run, choice: &Choice, ty: Type, lanes: u64) -> u64 {
+    leaves(ty).into_iter().map(|leaf| choice.registers_for(run.target.size_of(leaf) * lanes)).sum()
 }
 
 /// Whether any access of the region is a gather or a scatter.
@@ -155,16 +169,25 @@ pub fn widening_pays<'c>(
             scalar_total += frequency * 2 * LATENCY_COST * u64::from(lanes);
         }
         for instruction in block.instructions() {
-            let (mut scalar, vector) = costs(run, divergence, choice, lanes.into(), instruction);
+            let (mut scalar, mut vector) = costs(run, divergence, choice, lanes.into(), instruction);
             // A guard that one test settles for a whole batch often lets it skip the region.
             if instruction.branch_condition().is_some_and(|it| divergence.shape(it) != general.shape(it)) {
                 scalar += GUARD_COST;
+            }
+            if frequency > 1 && stores_to_one_set(instruction, divergence) {
+                vector += EVICTION_COST * u64::from(lanes);
             }
             scalar_total += frequency * 2 * scalar * u64::from(lanes);
             vector_total += frequency * idling * vector;
         }
     }
     vector_total < scalar_total
+}
+
+/// Whether the lanes store to rows that are a multiple of a page apart, and so compete for one set of the cache.
+fn stores_to_one_set<'c>(instruction: Value<'c>, divergence: &Divergence<'c>) -> bool {
+    let address = instruction.operand(1).filter(|_| instruction.opcode() == Some(LLVMStore));
+    address.and_then(|address| divergence.shape(address).stride()).is_some_and(|it| it != 0 && it % 4096 == 0)
 }
 
 /// For one work-item in scalar code, and for `lanes` of them in vector code.
@@ -175,9 +198,8 @@ fn costs<'c>(
     lanes: u64,
     instruction: Value<'c>,
 ) -> (u64, u64) {
-    let registers = |bytes: u64| (8 * bytes * lanes).div_ceil(choice.register_bits.max(8).into());
-    let of_result: u64 =
-        leaves(instruction.ty()).into_iter().map(|leaf| registers(run.target.size_of(leaf))).sum();
+    let registers = |bytes: u64| choice.registers_for(bytes * lanes);
+    let of_result = registers_for(run, choice, instruction.ty(), lanes);
     let each_lane = |scalar: u64| (scalar, lanes * (scalar + 3));
     let opcode = instruction.opcode().expect("it is an instruction");
     let shape = divergence.shape(instruction);
