@@ -50,6 +50,14 @@ kernel void pairs(global float *out, global const float *in) {
   out[2 * i + 1] = x + 1;
 }
 
+// Its vectors stay in the order of memory.
+// CHECK-LABEL: define {{.*}} @packed_workgroups(
+// CHECK: fmul <{{64|128}} x float>
+kernel void packed(global float4 *out, global const float4 *in) {
+  int i = get_global_id(0);
+  out[i] = in[i] * in[i + 1];
+}
+
 kernel void volatile_tree(global float *out, volatile local float *sums) {
   int me = get_local_id(0);
   sums[me] += sums[me + 32];

@@ -18,6 +18,8 @@ pub enum Widened<'c> {
     Strided(Strided<'c>),
     /// A vector for each of its [`leaves`].
     Varying(Vec<Value<'c>>),
+    /// One vector with each lane's elements side by side. See [`packing`](super::packing).
+    Packed(Value<'c>),
 }
 
 /// LLVM deletes the forms that nothing uses, and sinks those that only a rare path does.
@@ -52,6 +54,7 @@ pub struct Batch<'a, 'm, 'c> {
     /// The lanes that hold a work-item at all.
     pub occupied: Value<'c>,
     pub values: HashMap<Value<'c>, Widened<'c>>,
+    pub packed_instructions: HashSet<Value<'c>>,
     /// For the strided values whose `sext` to a pointer's width is known to keep its stride, the first lane of that.
     pub extended: HashMap<Value<'c>, Value<'c>>,
     /// The addresses of the scalar function that have their prefetches.
@@ -93,6 +96,10 @@ impl<'c> Batch<'_, '_, 'c> {
             Some(Widened::Uniform(scalar)) => splat(*scalar),
             Some(Widened::Strided(strided)) => vec![strided.vector],
             Some(Widened::Varying(parts)) => parts.clone(),
+            Some(Widened::Packed(vector)) => {
+                let count = value.ty().lanes().expect("only vectors are packed");
+                self.deinterleave(*vector, count, count)
+            }
         }
     }
 

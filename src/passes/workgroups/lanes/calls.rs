@@ -76,6 +76,10 @@ pub fn is_scope_declaration(call: Call) -> bool {
     call.callee().name() == SCOPE_DECLARATION
 }
 
+pub fn is_lanewise_intrinsic(instruction: Value) -> bool {
+    intrinsic_among(instruction, &LANEWISE).or(intrinsic_among(instruction, &CONVERTING)).is_some()
+}
+
 /// Whether `call` is of an intrinsic that has a vector form.
 pub fn is_widenable_intrinsic(call: Call) -> bool {
     let lists: [&[&str]; 4] = [&LANEWISE, &CONVERTING, &TESTING, &REDUCTIONS.map(|(name, _)| name)];
@@ -106,15 +110,15 @@ impl<'c> Batch<'_, '_, 'c> {
             return Some(Vec::from_iter(parts.reduce(|total, part| builder.binary(operation, total, part))));
         }
         let name = among(&LANEWISE).or(among(&CONVERTING)).or(among(&TESTING))?;
-        let operand_type = arguments[0].ty().element().vector(self.lanes);
-        let overloads = match among(&CONVERTING) {
-            Some(_) => vec![call.ty().element().vector(self.lanes), operand_type],
-            None => vec![operand_type],
-        };
         let operand_count =
             arguments.iter().take_while(|argument| argument.ty() == arguments[0].ty()).count();
         let (operands, flags) = arguments.split_at(operand_count);
-        let operands = Vec::from_iter(operands.iter().map(|&operand| self.parts(operand)));
+        let operands = Vec::from_iter(operands.iter().map(|&operand| self.parts_for(call.value(), operand)));
+        let operand_type = operands[0][0].ty();
+        let overloads = match among(&CONVERTING) {
+            Some(_) => vec![operand_type.with_element(call.ty().element()), operand_type],
+            None => vec![operand_type],
+        };
 
         builder.set_fast_math(call.fast_math());
         let mut results = Vec::new();

@@ -139,6 +139,8 @@ impl<'c> Control<'_, '_, 'c> {
         for phi in target.phis() {
             let index =
                 (0..).find(|&index| phi.incoming_block(index) == blocks[from]).expect("the edge exists");
+            let flags =
+                if self.batch.is_packed(phi) { self.batch.repeat_lanes(flags, phi.ty()) } else { flags };
             let incoming = self.values_for(phi, phi.operand(index).expect("the edge has a value"));
             for (&variable, value) in self.phis[&phi].iter().zip(incoming) {
                 let all =
@@ -152,6 +154,9 @@ impl<'c> Control<'_, '_, 'c> {
     fn types_of(&self, phi: Value<'c>) -> Vec<Type<'c>> {
         let batch = &self.batch;
         match batch.shape(phi) {
+            Shape::Varying if batch.is_packed(phi) => {
+                vec![phi.ty().element().vector(leaves(phi.ty()).len() as u32 * batch.lanes)]
+            }
             Shape::Varying => leaves(phi.ty()).into_iter().map(|leaf| leaf.vector(batch.lanes)).collect(),
             shape if shape.is_certain() => vec![phi.ty()],
             _ => vec![phi.ty(), batch.builder.int_type(1), batch.offset_type(phi).vector(batch.lanes)],
@@ -161,7 +166,7 @@ impl<'c> Control<'_, '_, 'c> {
     fn values_for(&self, phi: Value<'c>, incoming: Value<'c>) -> Vec<Value<'c>> {
         let batch = &self.batch;
         match batch.shape(phi) {
-            Shape::Varying => batch.parts(incoming),
+            Shape::Varying => batch.parts_for(phi, incoming),
             Shape::Uniform => Vec::from_iter(batch.uniform(incoming)),
             Shape::Strided { .. } => {
                 let strided = batch.strided(incoming);
@@ -185,7 +190,7 @@ impl<'c> Control<'_, '_, 'c> {
                 Widened::Strided(batch.stride_from(values[0], stride))
             }
             Shape::Strided { .. } => Widened::Strided(batch.offset_from(values[0], values[1], values[2])),
-            Shape::Varying => Widened::Varying(values),
+            Shape::Varying => batch.varying(phi, values),
         }
     }
 }

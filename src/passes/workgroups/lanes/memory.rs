@@ -12,10 +12,8 @@
 use super::access::{Access, Pattern};
 use super::batch::Batch;
 use crate::llvm::Opcode::*;
-use crate::llvm::{Type, Value, VectorSupport};
+use crate::llvm::{Value, VectorSupport};
 use crate::passes::workgroups::private_memory::is_own_element;
-
-const MAX_REPEATED_STEPS: u32 = 4;
 
 /// How a wide access leaves the inactive lanes alone.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,15 +30,11 @@ impl<'c> Batch<'_, '_, 'c> {
     pub fn widen_access(&self, instruction: Value<'c>) -> Option<Vec<Value<'c>>> {
         let access = Access::of(instruction, self.run.target)?;
         let elements = self.access_elements(access);
-        // As for `run_for_each_lane`, a load that is unused has no result.
-        Some(if instruction.is_used() {
-            self.retype(elements, access.element, access.ty)
-        } else {
-            Vec::new()
-        })
+        Some(self.loaded_value(access, elements))
     }
 
-    /// Makes the access. For a load, this and its helpers return a vector for each of its elements.
+    /// Makes the access. For a load, this and its helpers return a vector for each of its elements, or one for all
+    /// if it is packed.
     fn access_elements(&self, access: Access<'c>) -> Vec<Value<'c>> {
         let instruction = access.instruction;
         let support = self.choice.support(access.element_size);
@@ -67,7 +61,7 @@ impl<'c> Batch<'_, '_, 'c> {
         self.are_equal(self.mask, self.mask.ty().const_int(1))
     }
 
-    fn is_always_full(&self) -> bool {
+    pub fn is_always_full(&self) -> bool {
         self.is_full() == self.flag(true)
     }
 
@@ -76,7 +70,7 @@ impl<'c> Batch<'_, '_, 'c> {
         if self.strided(access.pointer).fails_often {
             self.access_scattered(access, support)
         } else {
-            self.retype(self.run_for_each_lane(access.instruction), access.ty, access.element)
+            self.loaded_elements(access, self.run_for_each_lane(access.instruction))
         }
     }
 
@@ -120,22 +114,6 @@ impl<'c> Batch<'_, '_, 'c> {
         }
     }
 
-    /// What a store writes, as vectors of the access's elements.
-    fn stored_elements(&self, access: Access<'c>) -> Option<Vec<Value<'c>>> {
-        Some(self.retype(self.parts(access.stored?), access.ty, access.element))
-    }
-
-    /// Between a value's own parts and the elements that hold it in memory.
-    fn retype(&self, parts: Vec<Value<'c>>, from: Type<'c>, to: Type<'c>) -> Vec<Value<'c>> {
-        if parts.is_empty() || from.element() == to.element() {
-            parts
-        } else if from.bits() == to.bits() {
-            self.regroup(parts, to).expect("one is an integer that holds all of the other")
-        } else {
-            vec![self.builder.resize(parts[0], to.vector(self.lanes), false)]
-        }
-    }
-
     fn access_dense(
         &self,
         access: Access<'c>,
@@ -157,7 +135,7 @@ impl<'c> Batch<'_, '_, 'c> {
         });
 
         if let Some(elements) = self.stored_elements(access) {
-            let data = in_order(self.interleave(&elements, spacing));
+            let data = in_order(self.to_memory(access, &elements, spacing));
             access.annotate(match mask {
                 Some(mask) if masking == Masking::Blend => {
                     let old = builder.load(data.ty(), start, access.alignment());
@@ -174,7 +152,7 @@ impl<'c> Batch<'_, '_, 'c> {
             None if pattern.has_gaps(access) => self.load_with_gaps(access, start, spacing),
             None => access.annotate(builder.load(ty, start, access.alignment())),
         };
-        self.deinterleave(in_order(data), access.count, spacing)
+        self.of_memory(access, in_order(data), spacing)
     }
 
     /// Reads the gaps between the lanes too, but not the one after the last, which may be past the buffer's end.
@@ -191,16 +169,9 @@ impl<'c> Batch<'_, '_, 'c> {
     }
 
     /// The address, or the addresses, that many elements on.
-    fn element_at(&self, access: Access<'c>, start: Value<'c>, element: i128) -> Value<'c> {
+    pub fn element_at(&self, access: Access<'c>, start: Value<'c>, element: i128) -> Value<'c> {
         let offset = self.offset_type(access.pointer).const_int(element * i128::from(access.element_size));
         if element == 0 { start } else { self.builder.offset_address(start, offset) }
-    }
-
-    /// One scalar access for each lane, all of which are active.
-    fn access_spread(&self, access: Access<'c>, first: Value<'c>, stride: i64) -> Vec<Value<'c>> {
-        let offset = |lane: u32| self.offset_type(first).const_int(i128::from(lane) * i128::from(stride));
-        let pointers = (0..self.lanes).map(|lane| self.builder.offset_address(first, offset(lane)));
-        self.access_each_vector(access, pointers.collect())
     }
 
     /// Of several stores to one address, the last active lane's stays.
@@ -209,7 +180,7 @@ impl<'c> Batch<'_, '_, 'c> {
         let Some(stored) = access.stored else {
             let loaded = builder.copy_of(access.instruction, &[address]);
             let parts = self.split(loaded).into_iter().map(|leaf| self.splat(leaf));
-            return self.retype(parts.collect(), access.ty, access.element);
+            return self.loaded_elements(access, parts.collect());
         };
         let bits = self.to_bits(self.mask);
         let after_last = builder.intrinsic("llvm.ctlz", &[bits.ty()], &[bits, self.flag(true)]);
@@ -217,77 +188,5 @@ impl<'c> Batch<'_, '_, 'c> {
         let mut scalars = self.parts(stored).into_iter().map(|part| builder.extract_lane(part, last));
         builder.copy_of(access.instruction, &[self.assemble(access.ty, &mut scalars), address]);
         Vec::new()
-    }
-
-    fn access_scattered(&self, access: Access<'c>, support: VectorSupport) -> Vec<Value<'c>> {
-        let (builder, alignment) = (self.builder, access.alignment());
-        let (mut pointers, mut mask) = (self.vector(access.pointer), self.mask);
-        let moves_whole_vectors = access.count >= 4 && access.count.is_power_of_two();
-        if moves_whole_vectors || !access.has_instruction(support) {
-            if self.is_always_full() && access.count.is_power_of_two() {
-                return self
-                    .access_each_vector(access, self.lane_addresses(access.pointer, MAX_REPEATED_STEPS));
-            }
-            // The back end would branch around each lane's access. Inactive lanes use a spare slot instead.
-            let spare = self.buffer(access.element.vector(access.count), usize::MAX);
-            let spare = builder.cast(LLVMAddrSpaceCast, spare, access.pointer.ty());
-            pointers = builder.select(mask, pointers, self.splat(spare));
-            mask = mask.ty().const_int(1);
-        }
-        if moves_whole_vectors {
-            return self.access_each_vector(access, self.split(pointers));
-        }
-        let addresses_of = |element: u32| self.element_at(access, pointers, element.into());
-        if let Some(elements) = self.stored_elements(access) {
-            for (element, data) in (0..).zip(elements) {
-                builder.masked_scatter(data, addresses_of(element), alignment, mask);
-            }
-            return Vec::new();
-        }
-        let zero = access.element.vector(self.lanes).zero();
-        let gather = |element| builder.masked_gather(addresses_of(element), alignment, mask, zero);
-        (0..access.count).map(gather).collect()
-    }
-
-    /// Each lane's address as a scalar.
-    ///
-    /// The last steps of the address are repeated for each lane, where they cost nothing as an addressing mode.
-    /// What they start from is narrower than the address, or the same in each iteration of a loop.
-    fn lane_addresses(&self, value: Value<'c>, steps: u32) -> Vec<Value<'c>> {
-        let builder = self.builder;
-        let varying = Vec::from_iter(value.operands().filter(|&operand| self.uniform(operand).is_none()));
-        if let (Some(LLVMGetElementPtr | LLVMSExt | LLVMZExt), &[source]) = (value.opcode(), &varying[..])
-            && steps > 0
-        {
-            let repeat = |lane| {
-                let operands = value.operands().map(|operand| self.uniform(operand).unwrap_or(lane));
-                builder.copy_of(value, &Vec::from_iter(operands))
-            };
-            return self.lane_addresses(source, steps - 1).into_iter().map(repeat).collect();
-        }
-        self.split(self.vector(value))
-    }
-
-    /// One access for each lane's vector, and a transposition.
-    fn access_each_vector(&self, access: Access<'c>, pointers: Vec<Value<'c>>) -> Vec<Value<'c>> {
-        let (builder, count) = (self.builder, access.count);
-        if let Some(elements) = self.stored_elements(access) {
-            let data = self.interleave(&elements, count);
-            for (lane, pointer) in (0..).zip(pointers) {
-                let own = match count {
-                    1 => builder.extract_lane(data, builder.i32(lane)),
-                    _ => self.pick(data, lane * count..(lane + 1) * count),
-                };
-                access.annotate(builder.store(own, pointer, access.alignment()));
-            }
-            return Vec::new();
-        }
-        let ty = if count == 1 { access.element } else { access.element.vector(count) };
-        let loads = pointers
-            .into_iter()
-            .map(|pointer| access.annotate(builder.load(ty, pointer, access.alignment())));
-        let loads = Vec::from_iter(loads);
-        let data = if count == 1 { builder.gather(&loads) } else { self.concatenate(&loads) };
-        self.deinterleave(data, count, count)
     }
 }

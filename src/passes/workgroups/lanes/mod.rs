@@ -7,7 +7,9 @@
 //! |---|---|
 //! | [`axis`], [`choice`], [`obstacles`], [`cost`] | How many lanes a kernel gets, and which regions stay scalar |
 //! | [`control`], [`masks`] | Blocks, masks and phis |
-//! | [`operations`], [`calls`], [`memory`], [`atomics`] | Instructions |
+//! | [`operations`], [`calls`], [`math`], [`atomics`] | Instructions |
+//! | [`access`], [`memory`], [`gathers`], [`neighbours`], [`prefetch`] | Loads and stores |
+//! | [`elements`], [`transposition`], [`packing`] | Small vectors, between memory and registers |
 //! | [`strides`], [`extensions`] | The first lane of a strided value, and the test that its stride holds |
 //! | [`each_lane`] | What has no vector form |
 
@@ -20,13 +22,16 @@ pub mod choice;
 mod control;
 mod cost;
 mod each_lane;
+mod elements;
 mod extensions;
+mod gathers;
 mod masks;
 pub mod math;
 mod memory;
 mod neighbours;
 mod obstacles;
 mod operations;
+mod packing;
 mod prefetch;
 pub mod region;
 mod strides;

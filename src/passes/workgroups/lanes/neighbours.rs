@@ -7,8 +7,8 @@ use crate::llvm::{Function, Value};
 use crate::pass_api::Run;
 use crate::passes::workgroups::divergence::analysis::Divergence;
 
-/// Afterwards, `divergence` is out of date.
-pub fn join_accesses(run: &Run, scalar: Function, divergence: &Divergence) {
+/// Returns whether it may have changed `scalar`, and so made `divergence` out of date.
+pub fn join_accesses(run: &Run, scalar: Function, divergence: &Divergence) -> bool {
     let gains = |access: &Access| {
         let layout = access.layout(divergence.shape(access.pointer));
         access.count == 1 && access.element_size >= 4 && layout.is_none_or(|it| it.has_gaps(*access))
@@ -16,7 +16,7 @@ pub fn join_accesses(run: &Run, scalar: Function, divergence: &Divergence) {
     let accesses = scalar.instructions().filter_map(|instruction| Access::of(instruction, run.target));
     let (joinable, others): (Vec<_>, Vec<_>) = accesses.partition(gains);
     if joinable.len() < 2 {
-        return;
+        return false;
     }
     // LLVM would also join `a[i]` with `a[i + 1]`, and leaves only volatile accesses alone.
     let mut hidden: Vec<Value> = others.into_iter().map(|access| access.instruction).collect();
@@ -24,4 +24,5 @@ pub fn join_accesses(run: &Run, scalar: Function, divergence: &Divergence) {
     hidden.iter().for_each(|instruction| instruction.set_volatile(true));
     run.analyses.run_passes(scalar, "load-store-vectorizer");
     hidden.iter().for_each(|instruction| instruction.set_volatile(false));
+    true
 }

@@ -15,7 +15,7 @@ impl<'c> Batch<'_, '_, 'c> {
             Shape::Strided { stride, is_certain } => {
                 Widened::Strided(self.widen_strided(instruction, stride, is_certain))
             }
-            Shape::Varying => Widened::Varying(self.widen_varying(instruction)),
+            Shape::Varying => self.varying(instruction, self.widen_varying(instruction)),
         }
     }
 
@@ -25,7 +25,7 @@ impl<'c> Batch<'_, '_, 'c> {
         self.builder.copy_of(instruction, &Vec::from_iter(operands))
     }
 
-    /// A vector for each leaf of the result.
+    /// A vector for each leaf of the result, or one for all if it is packed.
     pub fn widen_varying(&self, instruction: Value<'c>) -> Vec<Value<'c>> {
         let operand = |index| instruction.operand(index).expect("the operand exists");
         let widened = match instruction.opcode().expect("it is an instruction") {
@@ -34,10 +34,13 @@ impl<'c> Batch<'_, '_, 'c> {
             LLVMCall => self.widen_call(instruction.as_call().expect("it is a call")),
             LLVMUDiv | LLVMSDiv | LLVMURem | LLVMSRem => Some(self.widen_division(instruction)),
             LLVMGetElementPtr => self.widen_address(instruction),
-            LLVMSelect => Some(self.widen_select(operand(0), operand(1), operand(2))),
-            LLVMFreeze => {
-                Some(self.parts(operand(0)).into_iter().map(|part| self.builder.freeze(part)).collect())
-            }
+            LLVMSelect => Some(self.widen_select(instruction)),
+            LLVMFreeze => Some(
+                self.parts_for(instruction, operand(0))
+                    .into_iter()
+                    .map(|part| self.builder.freeze(part))
+                    .collect(),
+            ),
             _ if instruction.is_lanewise() => Some(self.widen_lanewise(instruction)),
             LLVMBitCast => self.regroup(self.parts(operand(0)), instruction.ty()),
             LLVMExtractElement => Some(vec![self.extract_element(self.parts(operand(0)), operand(1))]),
@@ -66,7 +69,8 @@ impl<'c> Batch<'_, '_, 'c> {
     }
 
     fn widen_lanewise(&self, instruction: Value<'c>) -> Vec<Value<'c>> {
-        let operands = Vec::from_iter(instruction.operands().map(|operand| self.parts(operand)));
+        let operands =
+            Vec::from_iter(instruction.operands().map(|operand| self.parts_for(instruction, operand)));
         let widen_leaf = |leaf: usize| {
             self.builder
                 .lanewise_copy_of(instruction, &Vec::from_iter(operands.iter().map(|parts| parts[leaf])))
@@ -83,10 +87,14 @@ impl<'c> Batch<'_, '_, 'c> {
         })
     }
 
-    fn widen_select(&self, condition: Value<'c>, if_true: Value<'c>, if_false: Value<'c>) -> Vec<Value<'c>> {
-        let conditions =
-            self.uniform(condition).map_or_else(|| self.parts(condition), |uniform| self.split(uniform));
-        let arms = self.parts(if_true).into_iter().zip(self.parts(if_false));
+    fn widen_select(&self, select: Value<'c>) -> Vec<Value<'c>> {
+        let [condition, if_true, if_false] =
+            [0, 1, 2].map(|index| select.operand(index).expect("it is a select"));
+        let conditions = match self.uniform(condition) {
+            Some(flag) if flag.ty().lanes().is_none() => vec![flag],
+            _ => self.parts_for(select, condition),
+        };
+        let arms = self.parts_for(select, if_true).into_iter().zip(self.parts_for(select, if_false));
         arms.zip(conditions.iter().cycle())
             .map(|((yes, no), &chooses)| self.builder.select(chooses, yes, no))
             .collect()

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 use super::batch::{Batch, Widened};
 use super::choice::Choice;
-use super::{control, cost, neighbours, obstacles};
+use super::{control, cost, neighbours, obstacles, packing};
 use crate::device::work_item::Primitive;
 use crate::llvm::{Builder, Function, Opcode, Type, Value};
 use crate::pass_api::Run;
@@ -40,7 +40,6 @@ pub fn widen(run: &Run, stage: &mut Stage, choice: &Choice) -> Result<(), &'stat
 
     let is_width_fixed = choice.is_demanded || needs_lanes(scalar);
     let one_register = (choice.register_bits / 32).clamp(2, choice.lanes);
-    neighbours::join_accesses(run, scalar, &analyse(one_register, true)?.divergence);
     let mut general = analyse(if is_width_fixed { choice.lanes } else { one_register }, true)?;
     check_obstacles(run, scalar, &general.divergence)?;
     stage.has_gathers = cost::has_gathers(run, &general.divergence);
@@ -50,9 +49,14 @@ pub fn widen(run: &Run, stage: &mut Stage, choice: &Choice) -> Result<(), &'stat
     } else {
         cost::best_width(run, &analyse(one_register, false)?.divergence, choice)
     };
-    let usual = analyse(lanes, false)?;
+    let mut usual = analyse(lanes, false)?;
     if !is_width_fixed && !cost::widening_pays(run, &usual.divergence, &general.divergence, choice, lanes) {
         return Err("vector code would be slower");
+    }
+
+    // Not sooner, since it can slow scalar code: a wide load must wait for a narrow store to the same bytes.
+    if neighbours::join_accesses(run, scalar, &general.divergence) {
+        (usual, general) = (analyse(lanes, false)?, analyse(general.lanes, true)?);
     }
 
     let has_half = choice.expects_half_batches && lanes == choice.lanes;
@@ -139,6 +143,7 @@ impl<'c> Draft<'c> {
             mask,
             occupied: mask,
             values,
+            packed_instructions: packing::packed_instructions(divergence, run.target),
             extended: HashMap::new(),
             prefetched: RefCell::default(),
             buffers,

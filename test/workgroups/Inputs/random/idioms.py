@@ -28,6 +28,16 @@ ANYWHERE = [
        if (<1|$condition>) { mix_in(hash, as_float(record[2] >> 3) * 2); mix_in(hash, record[3]); }""",
     """global uint *record = fields + zi * <2|3|4|8>;
        if (<1|$condition|i != n>) for (int at = <0|1>; at < <2|3|4|8>; at++) record[at] = hash + at;""",
+    # Vectors whose elements are all treated alike.
+    """global const <uint4|uchar4|short8|uchar16> *in = (global const <uint4|uchar4|short8|uchar16> *)table;
+       <uint4|uchar4|short8|uchar16> sum = in[<i|$uint % total|0>], step = in[total + i];
+       for (int at = 0; at < <n % 3|me % 4>; at++) {
+         <uint4|uchar4|short8|uchar16> next = in[at * total + <i|total - 1 - i|i / 3>];
+         sum = <max(sum, next) ^ step|sum == next ? step : sum ^ next|(me & 1 ? sum : next) ^ step.s0>;
+       }
+       if (<1|$condition>) ((global <uint4|uchar4|short8|uchar16> *)fields)[<i|2 * i + 1|zi * 100003 % total>] = sum;""",
+    """float4 colour = convert_float4(((global const <uint4|uchar4>*)table)[i]) * (float)<me|n>;
+       ((global float4 *)fields)[i] = fmin(colour + 1, convert_float4(((global const int4 *)table)[i + 1]));""",
     # An index that both arms of a branch need.
     """if ($condition) mix_in(hash, table[i + n]);
        mix_in(hash, table[i + n] + table[i + n + 1]);""",
@@ -69,6 +79,9 @@ WITH_BARRIERS = [
        }
        barrier(CLK_LOCAL_MEM_FENCE);
        mix_in(hash, a); mix_in(hash, b); mix_in(hash, c);""",
+]
+# A work-item that has returned would leave its word unwritten.
+WITH_WHOLE_GROUP = [
     """volatile local uint *seen = words;
        barrier(CLK_LOCAL_MEM_FENCE);
        seen[me] = hash;
@@ -80,7 +93,11 @@ WITH_BARRIERS = [
 def idioms(random, memory, fill, scope):
     """A few blocks, whose parameters are added to `memory`."""
     templates = ANYWHERE + 2 * WITH_BARRIERS * scope.is_convergent
+    templates += WITH_WHOLE_GROUP * (scope.is_convergent and not scope.escapes)
     chosen = random.sample(templates, random.choice([0, 1, 1, 2]))
+    # Two that write `fields` would race.
+    if sum("fields" in template for template in chosen) > 1:
+        chosen.pop()
     if chosen:
         memory.add("input", Type("uint"), lambda launch: 16 * launch.total, "table")
         memory.add("output", Type("uint"), lambda launch: 16 * launch.total, "fields")
