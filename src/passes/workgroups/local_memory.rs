@@ -50,6 +50,12 @@ pub fn is_local_access(access: Value) -> bool {
     access.metadata(LOCAL_ACCESS).is_some()
 }
 
+/// A scan with local atomics, or a sum of floats, needs the work-items to run in their order.
+pub fn needs_order(work_item: Function) -> bool {
+    let mut updates = work_item.instructions().filter(|instruction| instruction.is_single_threaded());
+    updates.any(|update| update.is_used() || update.ty().is_float())
+}
+
 /// Turns the updates that [`mark_accesses`] marked into plain loads and stores. Until they run lane by lane,
 /// they must stay atomic.
 pub fn lower_narrow_atomics(function: Function) {

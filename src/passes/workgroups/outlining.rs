@@ -3,10 +3,9 @@
 //! - LLVM hoists the invariants of a version that seldom runs into the loops around the usual one.
 //! - Many of LLVM's passes take more than linear time on a function with many loops.
 
-use std::collections::HashSet;
-
 use super::flatten::new_function_like;
 use super::launcher::Launcher;
+use super::region_copy::capture_foreign_values;
 use crate::llvm::{Builder, Call, Function, Opcode, Type, Value};
 
 impl<'a> Launcher<'a> {
@@ -32,20 +31,6 @@ impl<'a> Launcher<'a> {
         builder.move_to_end_of(resume);
         self.outlined.push(call_with_copies(builder, function, captured));
     }
-}
-
-/// Replaces `body`, which uses values of other functions, with a function that takes them as its parameters.
-/// `also` are values to take even if only debug info refers to them.
-pub fn capture_foreign_values<'c>(body: Function<'c>, also: &[Value<'c>]) -> (Function<'c>, Vec<Value<'c>>) {
-    let is_foreign = |value: &Value<'c>| value.parent_function().is_some_and(|owner| owner != body);
-    let foreign = body.instructions().flat_map(Value::operands).filter(is_foreign);
-    let mut seen = HashSet::new();
-    let captured = Vec::from_iter(foreign.chain(also.iter().copied()).filter(|&value| seen.insert(value)));
-
-    let function = new_function_like(body, Type::void(body.ty().context()).function_of(&captured));
-    function.take_body(body, &Vec::from_iter(captured.iter().copied().zip(function.parameters())));
-    body.symbol().erase();
-    (function, captured)
 }
 
 /// The callee gets copies of the launcher's variables, so that those can still become registers.

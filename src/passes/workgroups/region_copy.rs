@@ -3,13 +3,12 @@
 //! While it is being built, the copy refers to values of the work-item function, and to variables of the
 //! work-group function. [`RegionCopy::finish`] turns those into parameters.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use inkwell::IntPredicate::EQ;
 
 use super::barriers::Barriers;
 use super::flatten::new_function_like;
-use super::outlining::capture_foreign_values;
 use super::private_memory::{Field, PrivateMemory, stack_slots};
 use crate::llvm::{Block, Builder, FlowGraph, Function, Opcode, Type, Value};
 
@@ -168,6 +167,20 @@ impl<'c> RegionCopy<'c> {
         let (function, captured) = capture_foreign_values(self.function, described);
         Region { function, captured, successors: self.successors, may_finish: self.may_finish }
     }
+}
+
+/// Replaces `body`, which uses values of other functions, with a function that takes them as its parameters.
+/// `also` are values to take even if only debug info refers to them.
+pub fn capture_foreign_values<'c>(body: Function<'c>, also: &[Value<'c>]) -> (Function<'c>, Vec<Value<'c>>) {
+    let is_foreign = |value: &Value<'c>| value.parent_function().is_some_and(|owner| owner != body);
+    let foreign = body.instructions().flat_map(Value::operands).filter(is_foreign);
+    let mut seen = HashSet::new();
+    let captured = Vec::from_iter(foreign.chain(also.iter().copied()).filter(|&value| seen.insert(value)));
+
+    let function = new_function_like(body, Type::void(body.ty().context()).function_of(&captured));
+    function.take_body(body, &Vec::from_iter(captured.iter().copied().zip(function.parameters())));
+    body.symbol().erase();
+    (function, captured)
 }
 
 /// The instruction before which operand `index` of `user` must be at hand.

@@ -161,7 +161,9 @@ def queries(gpu, shape, wanted_axis):
     def answer(item, name, axis):
         return item[name][min(3, wanted_axis if axis == "in[0]" else int(axis))] if axis else item[name]
 
-    return for_each_work_item(gpu, "queries", shape, [wanted_axis], lambda item: [answer(item, *it) for it in QUERIES])
+    return for_each_work_item(
+        gpu, "queries", shape, [wanted_axis], lambda item: [answer(item, *it) for it in QUERIES]
+    )
 
 
 def collectives(gpu, shape, name, rng):

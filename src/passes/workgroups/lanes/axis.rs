@@ -6,6 +6,7 @@ use crate::device::work_item::Geometry::{self, GlobalId, LocalId, LocalLinearId}
 use crate::llvm::{Function, Opcode, Target};
 use crate::passes::workgroups::divergence::analysis::Divergence;
 use crate::passes::workgroups::divergence::shape::{Rules, Shape};
+use crate::passes::workgroups::local_memory::needs_order;
 
 /// Whether the kernel's arrays run along y, so that lanes in x would make many more gathers and scatters.
 pub fn prefers_y(work_item: Function, target: Target) -> bool {
@@ -20,12 +21,6 @@ pub fn prefers_y(work_item: Function, target: Target) -> bool {
     // Groups tend to be longer in x, and may be a single row if no array runs along y. So y must be clearly better.
     count_accesses(work_item, 1, target)
         .is_some_and(|along_y| along_y.consecutive > 0 && 2 * along_y.scattered < along_x.scattered)
-}
-
-/// A scan with local atomics, or a sum of floats, needs the work-items to run in their order.
-pub fn needs_order(work_item: Function) -> bool {
-    let mut updates = work_item.instructions().filter(|instruction| instruction.is_single_threaded());
-    updates.any(|update| update.is_used() || update.ty().is_float())
 }
 
 /// How often a work-item makes an access of each kind.

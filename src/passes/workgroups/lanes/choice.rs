@@ -1,6 +1,5 @@
 //! How many work-items a kernel runs in each batch.
 
-use super::axis::needs_order;
 use crate::device::features::Feature;
 use crate::device::kernels::attribute_numbers;
 use crate::device::work_item::Geometry;
@@ -8,6 +7,7 @@ use crate::llvm::{Function, Type, VectorSupport};
 use crate::pass_api::{Result, Run};
 use crate::passes::workgroups::check::error_in;
 use crate::passes::workgroups::launcher::Rows;
+use crate::passes::workgroups::local_memory::needs_order;
 
 /// A ballot has a bit for each lane in a `ulong`.
 pub const MAX_LANES: u32 = 64;

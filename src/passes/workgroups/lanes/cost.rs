@@ -20,6 +20,7 @@ const MATH_COST: u64 = 20;
 const LATENCY_COST: u64 = 6;
 const ATOMIC_COST: u64 = 10;
 const EVICTION_COST: u64 = 30;
+/// For a scalar branch on the ids, beside what its block costs.
 const GUARD_COST: u64 = 6;
 /// For each turn of the launcher's inner loop.
 const LOOP_COST: u64 = 4;
@@ -29,7 +30,7 @@ const ITERATIONS: u64 = 8;
 const SMALL_REGION: usize = 120;
 const LARGE_REGION: usize = 1500;
 const HUGE_REGION: usize = 3000;
-/// In bytes.
+/// In bytes. Lanes that are closer together do not compete for the sets of a cache.
 const SHORTEST_ROW: i64 = 512;
 /// Past this, the tests crowd out the registers of the real work, and LLVM is very slow to schedule them.
 const MAX_TESTED_ACCESSES: usize = 128;
