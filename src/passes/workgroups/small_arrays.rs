@@ -1,17 +1,88 @@
-//! Puts a small private array in registers where only a phi of its addresses keeps it in memory.
-//!
-//! LLVM leaves such a phi when it unrolls a loop that ends early, as that of an insertion sort does. A store through
-//! it would be a scatter. With a `select` for each element it is a few blends, and SROA can take the array apart.
+//! Turns the conditional stores with which kernels sort a private array into `select`s, which are cheap in lanes.
+
+use std::collections::HashMap;
 
 use inkwell::IntPredicate::EQ;
 
-use crate::llvm::Opcode::{LLVMGetElementPtr, LLVMStore};
-use crate::llvm::{Block, Builder, Function, Target, Value};
+use crate::llvm::Opcode::{LLVMGetElementPtr, LLVMLoad, LLVMStore};
+use crate::llvm::{Block, Builder, Function, Target, Type, Value};
 
 /// Past this many addresses, the blends cost more than a scatter.
 const MAX_ADDRESSES: usize = 16;
 
-/// Returns whether there was such a store.
+/// Past this many instructions, it is quicker to skip a block in which no lane is active.
+const MAX_SPECULATED: usize = 6;
+
+/// Makes `if (a[k] > a[k + 1]) swap(...)` store in any case, if only the old values. In a batch that branch is
+/// hard to predict. Returns whether there was one.
+pub fn speculate_swaps(work_item: Function) -> bool {
+    let mut edges_into = HashMap::new();
+    for successor in work_item.blocks().flat_map(Block::successors) {
+        *edges_into.entry(successor).or_insert(0) += 1;
+    }
+    let mut has_changed = false;
+    for head in work_item.blocks() {
+        let Some(condition) = head.terminator().branch_condition() else { continue };
+        let arms = Vec::from_iter(head.successors());
+        let Some(taken) =
+            (0..2).find(|&arm| edges_into[&arms[arm]] == 1 && is_swap(arms[arm], head, arms[1 - arm]))
+        else {
+            continue;
+        };
+        let builder = Builder::before(head.terminator());
+        let body = Vec::from_iter(arms[taken].instructions().filter(|&it| it != arms[taken].terminator()));
+        for instruction in body {
+            if let Some((new, address)) = stored_by(instruction) {
+                let old = builder.load(new.ty(), address, instruction.alignment());
+                let [if_true, if_false] = if taken == 0 { [new, old] } else { [old, new] };
+                instruction.set_operand(0, builder.select(condition, if_true, if_false));
+            }
+            instruction.move_before(head.terminator());
+            has_changed = true;
+        }
+    }
+    has_changed
+}
+
+/// Whether `arm` lies between `head` and `join`, and does little but store to private memory.
+fn is_swap<'c>(arm: Block<'c>, head: Block<'c>, join: Block<'c>) -> bool {
+    let is_harmless = |instruction: Value<'c>| match stored_by(instruction) {
+        Some((value, address)) => is_private_and_valid(address, value.ty(), head),
+        None => {
+            instruction == arm.terminator()
+                || instruction.is_speculatable() && instruction.opcode() != Some(LLVMLoad)
+        }
+    };
+    arm.successors().eq([join])
+        && arm.instructions().count() <= MAX_SPECULATED
+        && arm.instructions().any(|it| stored_by(it).is_some())
+        && arm.instructions().all(is_harmless)
+}
+
+/// Whether a load in `block` shows that a `ty` at `address` lies within its stack slot. It may be of that address,
+/// or of one just after it.
+fn is_private_and_valid<'c>(address: Value<'c>, ty: Type<'c>, block: Block<'c>) -> bool {
+    let is_read = |pointer: Value<'c>| {
+        pointer.users().any(|it| it.opcode() == Some(LLVMLoad) && it.ty() == ty && it.block() == Some(block))
+    };
+    let is_just_after = |next: Value<'c>| {
+        let offset = next.operand(1).and_then(Value::as_const_int);
+        next.is_in_bounds() && next.operands().count() == 2 && offset.is_some_and(|offset| offset <= 64)
+    };
+    address.underlying_object().slot_type().is_some()
+        && (is_read(address)
+            || address.is_in_bounds() && address.users().any(|it| is_just_after(it) && is_read(it)))
+}
+
+/// The value and the address of a plain store.
+fn stored_by(instruction: Value) -> Option<(Value, Value)> {
+    let is_plain = instruction.opcode() == Some(LLVMStore) && !instruction.is_atomic_or_volatile();
+    instruction.operand(0).zip(instruction.operand(1)).filter(|_| is_plain)
+}
+
+/// LLVM leaves a phi of addresses when it unrolls a loop that ends early, as that of an insertion sort does. A store
+/// through it would be a scatter. With a `select` for each element, SROA can put the array in registers. Returns
+/// whether there was such a store.
 pub fn expand_stores_through_phis(work_item: Function, target: Target) -> bool {
     let phis =
         Vec::from_iter(work_item.blocks().flat_map(Block::phis).filter(|&phi| chooses_element(phi, target)));
@@ -47,7 +118,7 @@ fn chooses_element(phi: Value, target: Target) -> bool {
             let size = target.size_of(stored.ty());
             stored != phi && phi.operands().all(|address| bytes_after(address, target) >= Some(size))
         };
-        user.opcode() == Some(LLVMStore) && !user.is_atomic_or_volatile() && user.operand(0).is_some_and(fits)
+        stored_by(user).is_some_and(|(value, _)| fits(value))
     };
     phi.operands().count() <= MAX_ADDRESSES && phi.is_used() && phi.users().all(is_store_within)
 }

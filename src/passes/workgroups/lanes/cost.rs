@@ -8,6 +8,7 @@ use super::batch::leaves;
 use super::calls::{is_hint, is_scope_declaration, is_widenable_intrinsic};
 use super::choice::Choice;
 use super::math::MathCall;
+use super::row_walks::{is_vectorisable_alone, walks_rows};
 use crate::llvm::Opcode::*;
 use crate::llvm::{Type, Value};
 use crate::pass_api::Run;
@@ -30,8 +31,6 @@ const ITERATIONS: u64 = 8;
 const SMALL_REGION: usize = 120;
 const LARGE_REGION: usize = 1500;
 const HUGE_REGION: usize = 3000;
-/// In bytes. Lanes that are closer together do not compete for the sets of a cache.
-const SHORTEST_ROW: i64 = 512;
 /// Past this, the tests crowd out the registers of the real work, and LLVM is very slow to schedule them.
 const MAX_TESTED_ACCESSES: usize = 128;
 
@@ -46,50 +45,23 @@ pub fn best_width(run: &Run, divergence: &Divergence, choice: &Choice) -> u32 {
     let live = live_at(choice.register_bits / 32);
     // Divergent code waits for its masks, which hides the cost of some spills.
     let most_live = choice.register_count * if divergent_depth > 0 { 3 } else { 2 } / 2;
-    let registers =
-        if size > LARGE_REGION || divergent_depth > 1 || live > most_live || walks_rows(run, divergence) {
-            1
-        } else if size > SMALL_REGION || divergent_depth > 0 || 3 * live > choice.register_count {
-            2
-        } else {
-            4
-        };
+    let registers = if size > LARGE_REGION
+        || divergent_depth > 1
+        || live > most_live
+        || walks_rows(divergence, run.target)
+    {
+        1
+    } else if size > SMALL_REGION || divergent_depth > 0 || 3 * live > choice.register_count {
+        2
+    } else {
+        4
+    };
     let mut lanes = (registers * choice.register_bits / 32).clamp(2, choice.lanes);
     // Bytes and shorts leave their registers partly empty, and more lanes then take next to no more of them.
     while live > 0 && lanes < choice.lanes && 4 * live_at(2 * lanes) <= 5 * live_at(lanes) {
         lanes *= 2;
     }
     lanes
-}
-
-/// Whether each lane walks along a row of its own in a loop. Rows are often a power of two apart, and many of
-/// them would then evict each other from the cache.
-fn walks_rows(run: &Run, divergence: &Divergence) -> bool {
-    let in_loops =
-        divergence.blocks.iter().zip(&divergence.nodes).filter(|(_, node)| node.innermost_loop.is_some());
-    let instructions = in_loops.flat_map(|(block, _)| block.instructions());
-    let mut accesses = instructions.filter_map(|instruction| Access::of(instruction, run.target));
-    accesses.any(|access| {
-        let is_far =
-            divergence.shape(access.pointer).stride().is_none_or(|stride| stride.abs() >= SHORTEST_ROW);
-        is_far && is_computed_from_ids(access.pointer, divergence)
-    })
-}
-
-/// Whether an address comes from the ids by a few steps of arithmetic, and not from data.
-fn is_computed_from_ids<'c>(address: Value<'c>, divergence: &Divergence<'c>) -> bool {
-    const MAX_STEPS: usize = 16;
-    let (mut pending, mut seen) = (vec![address], HashSet::new());
-    while let Some(value) = pending.pop() {
-        if divergence.shape(value) != Shape::Varying || !seen.insert(value) {
-            continue;
-        }
-        if seen.len() > MAX_STEPS || matches!(value.opcode(), Some(LLVMLoad | LLVMCall | LLVMSelect)) {
-            return false;
-        }
-        pending.extend(value.operands());
-    }
-    true
 }
 
 fn instruction_count(divergence: &Divergence) -> usize {
@@ -169,8 +141,14 @@ pub fn widening_pays<'c>(
         if is_header && !is_divergent && block.phis().any(|phi| phi.ty().is_float()) {
             scalar_total += frequency * 2 * LATENCY_COST * u64::from(lanes);
         }
+        let scalar_runs = u64::from(if is_vectorisable_alone(divergence, number, run.target) {
+            lanes.div_ceil(4)
+        } else {
+            lanes
+        });
         for instruction in block.instructions() {
-            let (mut scalar, mut vector) = costs(run, divergence, choice, lanes.into(), instruction);
+            let (mut scalar, mut vector) =
+                costs(run, divergence, choice, lanes.into(), instruction, is_divergent);
             // A guard that one test settles for a whole batch often lets it skip the region.
             if instruction.branch_condition().is_some_and(|it| divergence.shape(it) != general.shape(it)) {
                 scalar += GUARD_COST;
@@ -178,7 +156,7 @@ pub fn widening_pays<'c>(
             if frequency > 1 && stores_to_one_set(instruction, divergence) {
                 vector += EVICTION_COST * u64::from(lanes);
             }
-            scalar_total += frequency * 2 * scalar * u64::from(lanes);
+            scalar_total += frequency * 2 * scalar * scalar_runs;
             vector_total += frequency * idling * vector;
         }
     }
@@ -198,6 +176,7 @@ fn costs<'c>(
     choice: &Choice,
     lanes: u64,
     instruction: Value<'c>,
+    is_masked: bool,
 ) -> (u64, u64) {
     let registers = |bytes: u64| choice.registers_for(bytes * lanes);
     let of_result = registers_for(run, choice, instruction.ty(), lanes);
@@ -233,6 +212,8 @@ fn costs<'c>(
                 registers(access.element_size.into())
             }
             Some(Pattern::Spaced(spacing)) => 3 * registers((spacing * access.element_size).into()),
+            // With a mask, the addresses are computed and blended as vectors first.
+            None if is_masked => lanes * (3 + count.min(3)),
             None => lanes * (1 + count.min(3)),
         };
         return (1, vector);

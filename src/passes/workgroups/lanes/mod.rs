@@ -5,7 +5,7 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`axis`], [`choice`], [`obstacles`], [`cost`] | How many lanes a kernel gets, and which regions stay scalar |
+//! | [`axis`], [`choice`], [`obstacles`], [`cost`], [`row_walks`] | How many lanes a kernel gets, and which regions stay scalar |
 //! | [`control`], [`masks`] | Blocks, masks and phis |
 //! | [`operations`], [`calls`], [`math`], [`atomics`] | Instructions |
 //! | [`access`], [`memory`], [`gathers`], [`neighbours`], [`prefetch`] | Loads and stores |
@@ -34,5 +34,6 @@ mod operations;
 mod packing;
 mod prefetch;
 pub mod region;
+mod row_walks;
 mod strides;
 mod transposition;

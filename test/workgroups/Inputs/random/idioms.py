@@ -43,6 +43,18 @@ ANYWHERE = [
        mix_in(hash, table[i + n] + table[i + n + 1]);""",
     """<float|double> angle = (table[i] % 4096) * <0.01f|100.f>;
        mix_in(hash, <sin|cos>(angle)); mix_in(hash, cos(angle)); mix_in(hash, sin(angle));""",
+    # A bubble sort.
+    """uint sorted[20];
+       int length = <20|n % 20 + 1|me % 20 + 1>;
+       for (int at = 0; at < length; at++) sorted[at] = table[(i + at) % (16 * total)];
+       for (int end = length - 1; end > 0; end--)
+         for (int at = 0; at < end; at++)
+           if (sorted[at] > sorted[at + 1]) {
+             uint greater = sorted[at];
+             sorted[at] = sorted[at + 1];
+             sorted[at + 1] = greater;
+           }
+       mix_in(hash, sorted[length / 2]);""",
     # An insertion sort.
     """uint best[<3|4|8>];
        for (int at = 0; at < <3|4|8>; at++) best[at] = ~0u;
