@@ -10,7 +10,7 @@ use super::{atomics, bits, common, conversions, copies, geometric, integer, math
 use super::{images, relational, runtime, shuffle};
 use crate::emit::calls::Action;
 use crate::llvm::Function;
-use crate::signature::Signature;
+use crate::signature::{Signature, SourceType};
 
 const FAMILIES: &[&[Builtin]] = &[
     atomics::BUILTINS,
@@ -53,6 +53,12 @@ static SYNCHRONIZING: Lazy<Table> = Lazy::new(|| {
 
 pub fn is_builtin(name: &str) -> bool {
     PORTABLE.has_name(name) || RUNTIME.has_name(name)
+}
+
+/// None unless the plugin has a lowering for the overload, on some target.
+pub fn result_type(signature: &Signature) -> Option<SourceType> {
+    let (_, result) = PORTABLE.find(signature).or_else(|| RUNTIME.find(signature))?;
+    Some(result)
 }
 
 pub fn belongs_to_runtime(name: &str) -> bool {

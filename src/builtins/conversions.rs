@@ -30,23 +30,13 @@ impl Conversion {
             Some(type_name) => (type_name, true),
             None => (name, false),
         };
-        let to = parse_type(type_name)?;
+        let to = Numeric::parse(type_name)?;
         if saturates && to.scalar.is_float() {
             return None;
         }
         let default = if to.scalar.is_float() { Rounding::NearestEven } else { Rounding::TowardZero };
         Some(Self { to, saturates, rounding: rounding.unwrap_or(default) })
     }
-}
-
-/// The type that a name such as `uchar4` stands for.
-fn parse_type(name: &str) -> Option<Numeric> {
-    for scalar in [Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double] {
-        if let Some(width) = name.strip_prefix(scalar.name()) {
-            return Some(scalar.with_lanes(Numeric::parse_width(width)?));
-        }
-    }
-    None
 }
 
 fn overloads(signature: &Signature) -> Option<SourceType> {

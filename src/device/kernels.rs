@@ -18,16 +18,17 @@ pub const KERNEL_LISTS: [&str; 2] = [NVVM_ANNOTATIONS, SPIR_KERNELS];
 
 /// The defined kernels, in module order.
 pub fn kernels<'c>(module: &Module<'c>) -> Vec<Function<'c>> {
-    let listed = kernels_listed_in_metadata(module);
+    let mut listed = annotated_kernels(module);
+    listed.extend(module.named_metadata(SPIR_KERNELS).into_iter().filter_map(annotated_function));
     let is_kernel = |function: &Function<'c>| function.convention().is_kernel() || listed.contains(function);
     module.definitions().filter(is_kernel).collect()
 }
 
-fn kernels_listed_in_metadata<'c>(module: &Module<'c>) -> HashSet<Function<'c>> {
+/// Those that NVPTX's metadata marks.
+pub fn annotated_kernels<'c>(module: &Module<'c>) -> HashSet<Function<'c>> {
     // `nvvm.annotations` has other nodes too. A kernel's is `!{ptr @name, !"kernel", i32 1}`.
     let mut nodes = module.named_metadata(NVVM_ANNOTATIONS);
     nodes.retain(|node| node.operands().iter().any(|operand| operand.as_string() == Some(b"kernel")));
-    nodes.extend(module.named_metadata(SPIR_KERNELS));
     nodes.into_iter().filter_map(annotated_function).collect()
 }
 

@@ -9,4 +9,5 @@ pub mod origin;
 pub mod pointer_slots;
 pub mod pointer_uses;
 pub mod printf_format;
+pub mod producer;
 pub mod work_item;

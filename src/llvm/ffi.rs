@@ -14,6 +14,7 @@ use inkwell::llvm_sys::target_machine::LLVMTargetMachineRef;
 use inkwell::module::Module;
 
 use super::handle::{BuilderHandle, DataLayout, DiNode, Instruction, MdNode, ModuleHandle, OrNull, Variable};
+use super::retype::SpaceMapping;
 use super::{Block, Call, Function, Symbol, Type, Value};
 
 /// A borrowed array; the twin of `Slice` in `glue.h`.
@@ -216,11 +217,14 @@ unsafe extern "C" {
     // ir.cpp
     pub safe fn ocl_triple_parts(module: ModuleHandle) -> TripleParts;
     pub safe fn ocl_alloca_address_space(module: ModuleHandle) -> u32;
+    /// 0 if the host has no such back end.
+    pub safe fn ocl_default_code_object_version() -> u32;
     pub safe fn ocl_symbol<'c>(module: ModuleHandle<'c>, name: Bytes) -> OrNull<Symbol<'c>>;
     /// Nothing but dead constants uses `symbol`.
     pub fn ocl_erase_symbol(symbol: Symbol);
     pub safe fn ocl_erase_all_symbols(module: ModuleHandle);
     pub safe fn ocl_make_external(symbol: Symbol);
+    pub safe fn ocl_allow_preemption(symbol: Symbol);
     pub safe fn ocl_undefine(symbol: Symbol) -> Symbol;
     pub safe fn ocl_aliased_object(symbol: Symbol) -> OrNull<Symbol>;
     pub safe fn ocl_move_function_to_end(function: Function);
@@ -356,6 +360,11 @@ unsafe extern "C" {
     pub fn ocl_set_allocated_type<'c>(slot: Value<'c>, ty: Type<'c>);
     /// `initializer` is a constant.
     pub fn ocl_replace_initializer<'c>(variable: Variable<'c>, initializer: Value<'c>);
+
+    // retype.cpp
+    pub safe fn ocl_map_address_spaces(module: ModuleHandle, spaces: Slice<SpaceMapping>);
+    /// `function` has a body and no calls. Each type is its parameter's, or both are pointers.
+    pub fn ocl_cast_parameters<'c>(function: Function<'c>, parameters: Slice<Type<'c>>) -> Function<'c>;
 
     // legacy.cpp
     pub safe fn ocl_fits_its_intrinsic(function: Function) -> bool;

@@ -38,9 +38,7 @@ pub use control_flow::block::Block;
 pub use control_flow::cloning::remove_from_used_lists;
 pub use control_flow::flow_graph::{FlowGraph, FlowNode};
 pub use diagnostic::{Location, Remark, Severity, demangle, diagnose, remark, remarks_wanted};
-#[cfg(llvm_18)]
-pub use ffi::Bytes;
-pub use ffi::VectorSupport;
+pub use ffi::{Bytes, VectorSupport};
 pub use ir::atomic::Synchronization;
 pub use ir::attributes::{AttributeKind, Effects, Memory};
 pub use ir::builder::{Builder, FastMath, Opcode};
@@ -58,8 +56,8 @@ pub use linking::transfer::{
     Copier, SourceFile, is_bitcode, read_bitcode, write_bitcode, write_lean_bitcode,
 };
 pub use target::architecture::{Architecture, Family, System};
-pub use target::back_ends;
-pub use target::triple::Target;
+pub use target::triple::{Processor, Target};
+pub use target::{back_ends, retype};
 
 #[cfg(test)]
 #[link(name = "LLVM-for-tests")]

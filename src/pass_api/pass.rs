@@ -23,6 +23,11 @@ pub trait Pass: Send + Sync {
     /// Returns whether the module changed.
     fn run(&self, run: &Run) -> Result<bool>;
 
+    /// Comes just before [`Self::run`], which sees any new data layout. Returns whether the module changed.
+    fn prepare(&self, _: &Run) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Refuses a target before any pass has run, since an earlier one might fail for a lesser reason.
     fn check_target(&self, _: &Run) -> Result<()> {
         Ok(())

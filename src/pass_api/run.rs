@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use inkwell::module::Module;
 
-use crate::llvm::{self, Analyses, Function, Location, Severity, Target, Value};
+use crate::llvm::{self, Analyses, Function, Location, Processor, Severity, Target, Value};
 
 /// One run of a pass on a module.
 pub struct Run<'a, 'c> {
     pub name: &'static CStr,
     pub module: &'a Module<'c>,
     pub target: Target<'a>,
+    pub processor: &'a Processor,
     pub plan: &'a Plan,
     pub analyses: Analyses<'a>,
 }

@@ -22,7 +22,7 @@ use crate::builtins::table::lower_calls;
 use crate::builtins::{catalogue, clspv, gpu, half_routines, images, spir};
 use crate::llvm::Family;
 use crate::pass_api::{OptionKind, Options, Pass, PassInfo, Phase, Result, Role, Run};
-use crate::repairs;
+use crate::{import, repairs};
 
 pub const INFO: PassInfo = PassInfo {
     name: c"replace-opencl-builtin",
@@ -53,6 +53,10 @@ struct Portable {
 }
 
 impl Pass for Portable {
+    fn prepare(&self, run: &Run) -> Result<bool> {
+        import::apply(run, run.plan.leaves_to_library)
+    }
+
     fn run(&self, run: &Run) -> Result<bool> {
         let is_cpu = run.target.family == Family::Cpu;
         // First, because clang runs the back end even after an error, and some abort on a `spir_kernel`.

@@ -10,6 +10,7 @@ use super::registry::REGISTRY;
 use super::schedule::Schedule;
 use super::step::Step;
 use crate::config::{Config, Invocation, syntax};
+use crate::llvm::Processor;
 use crate::pass_api::{Options, Setting};
 use crate::passes::{link, workgroups};
 
@@ -39,6 +40,7 @@ pub enum Stage {
 /// Makes the steps for one `PassBuilder`.
 pub struct Pipeline {
     overrides: Overrides,
+    processor: Processor,
     config: OnceCell<Result<Config, String>>,
     schedule: Arc<Schedule>,
     /// The host has asked for the start of a pipeline, and not yet for its middle.
@@ -46,8 +48,14 @@ pub struct Pipeline {
 }
 
 impl Pipeline {
-    pub fn new(overrides: Overrides) -> Self {
-        Self { overrides, config: OnceCell::new(), schedule: Arc::default(), owes_middle: Cell::new(false) }
+    pub fn new(overrides: Overrides, processor: Processor) -> Self {
+        Self {
+            overrides,
+            processor,
+            config: OnceCell::new(),
+            schedule: Arc::default(),
+            owes_middle: Cell::new(false),
+        }
     }
 
     /// The steps for one element of a pipeline string, or none if it is not the plugin's.
@@ -112,7 +120,12 @@ impl Pipeline {
         let plain_link = Invocation { pass: &link::INFO, options: Options::default() };
         let has_configured_library = !config.options_for(&plain_link).paths("lib").is_empty();
         let entry = Entry { info, pass: pass.into(), role, has_configured_library };
-        Step::Pass { info, slot: self.schedule.add(entry), skips_host_code: stage.is_some() }
+        Step::Pass {
+            info,
+            slot: self.schedule.add(entry),
+            processor: self.processor.clone(),
+            skips_host_code: stage.is_some(),
+        }
     }
 }
 

@@ -65,5 +65,8 @@ fn refuse_foreign_host() {
 
 unsafe extern "C" fn register(pass_builder: *mut c_void) {
     // SAFETY: the host passes its `llvm::PassBuilder`.
-    unsafe { adapter::register(pass_builder, Pipeline::new(options::read())) }
+    unsafe {
+        let pipeline = Pipeline::new(options::read(), options::read_processor(pass_builder));
+        adapter::register(pass_builder, pipeline);
+    }
 }

@@ -1,10 +1,11 @@
 //! The settings that come from the host's command line, or else from the environment.
 
 use std::env;
-use std::ffi::{CStr, OsStr, OsString, c_char};
+use std::ffi::{CStr, OsStr, OsString, c_char, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
+use crate::llvm::{Bytes, Processor};
 use crate::pipeline::Overrides;
 
 /// The twin of `CommandLine` in `options.cpp`.
@@ -16,8 +17,25 @@ struct CommandLine {
     header: *const c_char,
 }
 
+/// The twin of `HostProcessor` in `options.cpp`.
+#[repr(C)]
+struct HostProcessor<'a> {
+    name: Bytes<'a>,
+    features: Bytes<'a>,
+}
+
 unsafe extern "C" {
     safe fn ocl_command_line() -> CommandLine;
+    fn ocl_host_processor<'a>(pass_builder: *mut c_void) -> HostProcessor<'a>;
+}
+
+/// # Safety
+/// `pass_builder` is an `llvm::PassBuilder`.
+pub unsafe fn read_processor(pass_builder: *mut c_void) -> Processor {
+    // SAFETY: the caller vouches for the builder, whose target machine holds the texts while they are copied.
+    let HostProcessor { name, features } = unsafe { ocl_host_processor(pass_builder) };
+    let text = |bytes: Bytes| String::from_utf8_lossy(bytes.as_slice()).into_owned();
+    Processor { name: text(name), features: text(features) }
 }
 
 pub fn read() -> Overrides {

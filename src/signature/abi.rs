@@ -6,10 +6,33 @@
 
 use inkwell::context::ContextRef;
 
-use super::types::{Numeric, Signature, SourceType};
+use super::types::{Numeric, Scalar, Signature, SourceType};
 use crate::llvm::{Architecture, AttributeKind, Builder, Call, Family, Target, Type, Value, back_ends};
 
+impl Scalar {
+    /// That of each lane of `ty`. Integers count as unsigned.
+    pub fn of_lanes(ty: Type) -> Option<Self> {
+        Some(match ty.element_bits() {
+            16 if ty.is_float() => Self::Half,
+            32 if ty.is_float() => Self::Float,
+            64 if ty.is_float() => Self::Double,
+            1 => Self::Bool,
+            8 => Self::UChar,
+            16 => Self::UShort,
+            32 => Self::UInt,
+            64 => Self::ULong,
+            _ => return None,
+        })
+    }
+}
+
 impl Numeric {
+    /// None if OpenCL C has no such type. Integers count as unsigned.
+    pub fn of_ir_type(ty: Type) -> Option<Self> {
+        let has_valid_width = ty.lanes().is_none_or(|lanes| Self::VECTOR_WIDTHS.contains(&lanes));
+        Some(Scalar::of_lanes(ty).filter(|_| has_valid_width)?.with_lanes(ty.lanes().unwrap_or(1)))
+    }
+
     pub fn ir_type(self, context: ContextRef) -> Type {
         let make = if self.scalar.is_float() { Type::float } else { Type::int };
         let element = make(context, self.scalar.bits());

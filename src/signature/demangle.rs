@@ -29,6 +29,11 @@ impl Signature {
         Self::demangle_in(symbol, Dialect::Spir)
     }
 
+    /// Also takes the scalars that C++ has beside OpenCL C's, as SYCL and HIP pass them to SPIR-V's instructions.
+    pub fn demangle_cpp(symbol: &str) -> Option<Self> {
+        Self::demangle_in(symbol, Dialect::Cpp)
+    }
+
     fn demangle_in(symbol: &str, dialect: Dialect) -> Option<Self> {
         if symbol.len() > MAX_BYTES {
             return None;
@@ -46,7 +51,13 @@ enum Dialect {
     /// `const` and `volatile` come before the address space. Neither OpenCL's opaque types nor a
     /// private pointee without qualifiers take a substitution slot.
     Spir,
+    /// As today, with [`CPP_SCALARS`] too.
+    Cpp,
 }
+
+/// `signed char`, `long long`, `unsigned long long` and `_Float16`.
+const CPP_SCALARS: [(&str, Scalar); 4] =
+    [("a", Scalar::Char), ("x", Scalar::Long), ("y", Scalar::ULong), ("DF16_", Scalar::Half)];
 
 struct Reader<'s> {
     rest: &'s str,
@@ -86,6 +97,11 @@ impl<'s> Reader<'s> {
     }
 
     fn scalar(&mut self) -> Option<Scalar> {
+        if self.dialect == Dialect::Cpp
+            && let Some((_, scalar)) = CPP_SCALARS.into_iter().find(|(mangling, _)| self.consume(mangling))
+        {
+            return Some(scalar);
+        }
         Scalar::ALL.into_iter().find(|scalar| self.consume(scalar.mangling()))
     }
 
@@ -136,7 +152,7 @@ impl<'s> Reader<'s> {
             SourceType::Named(self.identifier()?.to_owned())
         };
         let is_opaque = matches!(&compound, SourceType::Named(name) if name.starts_with("ocl_"));
-        if self.dialect == Dialect::Current || !is_opaque {
+        if self.dialect != Dialect::Spir || !is_opaque {
             self.substitutions.push(Some(compound.clone()));
         }
         Some(compound)
@@ -154,7 +170,7 @@ impl<'s> Reader<'s> {
     /// What follows a `P`: the qualifiers and the pointee.
     fn pointer(&mut self, depth: usize) -> Option<Pointer> {
         let mut space = Space::Unspelt;
-        if self.dialect == Dialect::Current {
+        if self.dialect != Dialect::Spir {
             space = self.space()?;
         }
         let is_volatile = self.consume("V");
@@ -164,7 +180,7 @@ impl<'s> Reader<'s> {
         }
         let pointee = self.source_type(depth + 1)?;
         // Today every OpenCL pointee has an address space, so it takes a slot even when none is spelt.
-        if self.dialect == Dialect::Current || is_volatile || is_const || space != Space::Unspelt {
+        if self.dialect != Dialect::Spir || is_volatile || is_const || space != Space::Unspelt {
             self.substitutions.push(None);
         }
         if self.dialect == Dialect::Spir && space == Space::Numbered(0) {

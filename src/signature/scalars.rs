@@ -4,6 +4,16 @@ use super::types::Numeric;
 use super::types::Scalar::{self, *};
 
 impl Numeric {
+    /// The type that a name such as `uchar4` stands for.
+    pub fn parse(name: &str) -> Option<Self> {
+        for scalar in [Char, UChar, Short, UShort, Int, UInt, Long, ULong, Half, Float, Double] {
+            if let Some(width) = name.strip_prefix(scalar.name()) {
+                return Some(scalar.with_lanes(Self::parse_width(width)?));
+            }
+        }
+        None
+    }
+
     /// The lanes that the end of a name stands for: the `4` of `vload4`, or nothing for one.
     pub fn parse_width(digits: &str) -> Option<u32> {
         match digits {

@@ -107,6 +107,11 @@ impl Space {
         (Self::Generic, "generic"),
     ];
 
+    /// As a name spells the target's address space `number`.
+    pub fn with_number(number: u32) -> Self {
+        if number == 0 { Self::Unspelt } else { Self::Numbered(number) }
+    }
+
     /// The qualifier in OpenCL C, for a space that is spelt by name.
     pub(super) fn keyword(self) -> Option<&'static str> {
         Self::NAMED.iter().find(|(space, _)| *space == self).map(|(_, keyword)| *keyword)

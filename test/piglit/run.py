@@ -11,45 +11,54 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import export
+import gpu_model
 import interface
 from catalogue import read_corrected, select
 
 HERE = Path(__file__).parent
 LAUNCHER = HERE.parent / "workgroups/Inputs/launch.c"
+TO_SPIRV = HERE / "../../scripts/through-spirv"
 # That of `long16`.
 ALIGNMENT = 128
 # Follows each argument, and must not change.
 GUARD = bytes(range(256)) * 4
 
 
-def entry_point(position, test):
+def entry_point(position, test, is_kernel):
     """A buffer is passed as an integer, which converts to a pointer in whatever address space."""
     arguments = ", ".join(
         f"arguments[{each.index}]" if each.is_buffer else f"*(global {each.type} *)arguments[{each.index}]"
         for each in test.arguments()
     )
-    return (
-        f"void entry{position}(global ulong *arguments) {{ {test.settings['kernel_name']}({arguments}); }}\n"
+    # The model of a GPU passes two pointers.
+    head = (
+        "kernel void entry{}(global ulong *arguments, global ulong *unused)"
+        if is_kernel
+        else "void entry{}(global ulong *arguments)"
     )
+    return f"{head.format(position)} {{ {test.settings['kernel_name']}({arguments}); }}\n"
+
+
+def source_and_flags(program, options):
+    text = f'#include "{program.source.name}"\n'
+    if not options.workgroups:
+        text += "".join(entry_point(*numbered, bool(options.gpu)) for numbered in enumerate(program.tests))
+    return text, [*program.flags(), "-I", program.source.parent, "-w", "-Wno-int-conversion"]
 
 
 def build(program, options, library):
-    text = f'#include "{program.source.name}"\n'
-    if not options.workgroups:
-        text += "".join(entry_point(position, test) for position, test in enumerate(program.tests))
-    command = ["clang", "-O2", f"-fpass-plugin={options.plugin}", *program.flags(), *options.flag]
-    command += ["-I", program.source.parent]
-    command += [
-        "-w",
-        "-Wno-int-conversion",
-        "-fPIC",
-        "-shared",
-        "-Wl,--no-undefined,-Bsymbolic",
-        "-o",
-        library,
-    ]
+    text, flags = source_and_flags(program, options)
+    inputs = ["-x", "cl", "-"]
+    if options.through_spirv:
+        levels = [flag for flag in options.flag if flag.startswith("-O")]
+        translate = [TO_SPIRV, f"{library}.bc", "-O2", *flags, *levels, *inputs]
+        if subprocess.run(translate, input=text, text=True).returncode:
+            sys.exit("it does not translate to SPIR-V")
+        inputs = [f"{library}.bc"]
+    command = ["clang", "-O2", f"-fpass-plugin={options.plugin}", *flags, *options.flag]
+    command += ["-fPIC", "-shared", "-Wl,--no-undefined,-Bsymbolic", "-o", library]
     # Work-group functions must link without a runtime.
-    command += ["-x", "cl", "-", "-x", "none", *([] if options.workgroups else [options.runtime]), "-lm"]
+    command += [*inputs, "-x", "none", *([] if options.workgroups else [options.runtime]), "-lm"]
     environment = os.environ | ({"OCL_PASSES_WORKGROUPS": "1"} if options.workgroups else {})
     if subprocess.run(command, input=text, text=True, env=environment).returncode:
         sys.exit("it does not compile")
@@ -75,13 +84,18 @@ def check(name, options):
     """Prints what is wrong with one file, which runs in this process, and returns whether anything is."""
     program, failures = read_corrected(options.piglit, name), []
     with tempfile.TemporaryDirectory() as folder:
-        build(program, options, f"{folder}/kernel.so")
-        runtime, library = ctypes.CDLL(options.runtime), ctypes.CDLL(f"{folder}/kernel.so")
+        if options.gpu:
+            gpu = gpu_model.build(*source_and_flags(program, options), options, f"{folder}/kernel")
+        else:
+            build(program, options, f"{folder}/kernel.so")
+            runtime, library = ctypes.CDLL(options.runtime), ctypes.CDLL(f"{folder}/kernel.so")
     for position, test in enumerate(program.tests):
         title = test.settings.get("name")
         spare = bytes(test.settings["overrun"])
         memory = [allocate(test.initial_bytes(each) + spare) for each in test.arguments()]
-        if options.workgroups:
+        if options.gpu:
+            gpu_model.launch(gpu, f"entry{position}", test, memory)
+        elif options.workgroups:
             interface.launch(runtime, library, test, memory, options.seed + position)
         else:
             enqueue(runtime, library[f"entry{position}"], test, memory)
@@ -112,6 +126,11 @@ def main():
         "--workgroups", action="store_true", help="run work-group functions, not work-items on coroutines"
     )
     parser.add_argument(
+        "--through-spirv", action="store_true", help="give the plugin SPIR-V-friendly IR, not source"
+    )
+    parser.add_argument("--gpu", choices=gpu_model.TARGETS, help="run on the model of that GPU's launch")
+    parser.add_argument("--jobs", type=int, default=os.cpu_count(), help="how many files run at a time")
+    parser.add_argument(
         "--piglit", type=Path, required=True, metavar="FOLDER", help="other programs in piglit's format"
     )
     for internal in "--plugin", "--runtime", "--child":
@@ -126,7 +145,7 @@ def main():
         for name in names:
             export.write(read_corrected(options.piglit, name), name, options.export)
         return 0
-    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(options.jobs) as pool:
         runtime = f"{folder}/runtime.so"
         source = LAUNCHER if options.workgroups else HERE / "runtime.c"
         subprocess.run(["clang", "-O2", "-fPIC", "-shared", "-pthread", source, "-o", runtime], check=True)

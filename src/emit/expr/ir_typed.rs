@@ -16,18 +16,8 @@ impl<'a> Expr<'a> {
     #[track_caller]
     pub fn from_ir(builder: &'a Builder<'a>, value: Value<'a>) -> Self {
         let ty = value.ty();
-        assert!(ty.lanes() != Some(1), "OpenCL C has no type for {ty}");
-        let scalar = match ty.element_bits() {
-            16 if ty.is_float() => Scalar::Half,
-            32 if ty.is_float() => Scalar::Float,
-            64 if ty.is_float() => Scalar::Double,
-            1 => Scalar::Bool,
-            8 => Scalar::UChar,
-            16 => Scalar::UShort,
-            32 => Scalar::UInt,
-            64 => Scalar::ULong,
-            _ => panic!("OpenCL C has no type for {ty}"),
-        };
+        let scalar = Scalar::of_lanes(ty).filter(|_| ty.lanes() != Some(1));
+        let scalar = scalar.unwrap_or_else(|| panic!("OpenCL C has no type for {ty}"));
         Self::new(builder, value, scalar.with_lanes(ty.lanes().unwrap_or(1)))
     }
 }

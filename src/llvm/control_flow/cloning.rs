@@ -40,6 +40,14 @@ impl<'c> Builder<'c> {
         self.insert_copy(model, model.ty(), operands)
     }
 
+    /// The same for a `getelementptr` that gives one pointer, with another `base` in any address space.
+    pub fn copy_with_base(&self, model: Value<'c>, base: Value<'c>) -> Value<'c> {
+        assert!(model.opcode() == Some(Opcode::LLVMGetElementPtr));
+        assert!(model.ty().is_pointer() && base.ty().is_pointer());
+        let operands = Vec::from_iter([base].into_iter().chain(model.operands().skip(1)));
+        self.insert_copy(model, base.ty(), &operands)
+    }
+
     /// The same for an operation that works lane by lane, with another number of lanes: that of the `operands`
     /// that are vectors.
     pub fn lanewise_copy_of(&self, model: Value<'c>, operands: &[Value<'c>]) -> Value<'c> {

@@ -7,6 +7,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/ModRef.h>
 #include <llvm/Transforms/IPO/FunctionImport.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -31,6 +32,12 @@ TripleParts ocl_triple_parts(LLVMModuleRef M) {
 }
 
 unsigned ocl_alloca_address_space(LLVMModuleRef M) { return unwrap(M)->getDataLayout().getAllocaAddrSpace(); }
+
+// What AMDGPU's back end assumes of a module that states no version. Clang's -mcode-object-version sets it.
+unsigned ocl_default_code_object_version() {
+  cl::Option *Option = cl::getRegisteredOptions().lookup("amdhsa-code-object-version");
+  return Option ? static_cast<cl::opt<unsigned> *>(Option)->getValue() : 0;
+}
 
 LLVMValueRef ocl_symbol(LLVMModuleRef M, Bytes Name) { return wrap(unwrap(M)->getNamedValue(Name)); }
 
@@ -69,6 +76,10 @@ void ocl_erase_all_symbols(LLVMModuleRef Wrapped) {
 void ocl_make_external(LLVMValueRef Symbol) {
   unwrap<GlobalValue>(Symbol)->setLinkage(GlobalValue::ExternalLinkage);
   unwrap<GlobalValue>(Symbol)->setDSOLocal(false);
+}
+
+void ocl_allow_preemption(LLVMValueRef Symbol) {
+  unwrap<GlobalValue>(Symbol)->setDSOLocal(unwrap<GlobalValue>(Symbol)->isImplicitDSOLocal());
 }
 
 LLVMValueRef ocl_undefine(LLVMValueRef Symbol) {

@@ -142,6 +142,10 @@ impl Function<'_> {
         self.inkwell().get_enum_attribute(AttributeLoc::Param(index), kind.0).is_some()
     }
 
+    pub fn add_parameter_flag(self, index: u32, name: &str) {
+        self.inkwell().add_attribute(AttributeLoc::Param(index), flag(self.value(), name));
+    }
+
     pub fn remove_parameter_attribute(self, index: u32, kind: AttributeKind) {
         self.inkwell().remove_enum_attribute(AttributeLoc::Param(index), kind.0);
     }

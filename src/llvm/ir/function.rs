@@ -83,6 +83,15 @@ impl<'c> Function<'c> {
         }
     }
 
+    /// Attaches `!kind !{operands}`, in place of any other attachment of that kind.
+    pub fn set_attachment(self, kind: &str, operands: &[Node<'c>]) {
+        let context = self.ty().context();
+        // SAFETY: a function is a global object.
+        unsafe { LLVMGlobalEraseMetadata(self.value().0, context.get_kind_id(kind)) };
+        let node = Node::tuple(context, operands).expect_md_node();
+        ffi::ocl_add_attachment(self.symbol(), ffi::Bytes::of(kind), node);
+    }
+
     /// The name in the function's debug info, if it has any.
     pub fn debug_name(self) -> Option<&'c [u8]> {
         let mut name = ffi::Bytes::of("");

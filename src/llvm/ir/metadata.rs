@@ -38,6 +38,11 @@ impl<'c> Node<'c> {
         Self(Value::wrap(string))
     }
 
+    pub fn constant(value: Value<'c>) -> Self {
+        assert!(value.is_constant(), "metadata can hold only a constant");
+        Self(value)
+    }
+
     fn non_null(self) -> Option<Value<'c>> {
         Value::optional(self.0.0)
     }

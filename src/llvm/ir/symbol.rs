@@ -134,6 +134,11 @@ impl<'c> Symbol<'c> {
         }
     }
 
+    /// Removes `dso_local`, unless the linkage or the visibility implies it.
+    pub fn allow_preemption(self) {
+        ffi::ocl_allow_preemption(self);
+    }
+
     /// Lets the host write a variable before a launch. All the modules of a program share one.
     pub fn let_host_initialize(self) {
         assert!(self.kind() == SymbolKind::Variable, "{} is no variable", self.name());

@@ -60,12 +60,21 @@ impl<'c> Type<'c> {
 
     /// The type of a function that returns `self`.
     pub fn function(self, parameters: &[Self]) -> Self {
+        self.function_type(parameters, false)
+    }
+
+    /// The same with `...` after the parameters.
+    pub fn variadic_function(self, parameters: &[Self]) -> Self {
+        self.function_type(parameters, true)
+    }
+
+    fn function_type(self, parameters: &[Self], is_variadic: bool) -> Self {
         let is_parameter = |ty: &Self| !ty.is_void() && !ty.is_function();
         assert_valid(!self.is_function(), "return type", &[self]);
         assert_valid(parameters.iter().all(is_parameter), "parameters", parameters);
         let list = parameters.as_ptr().cast_mut().cast();
         // SAFETY: the pointer and the count are those of `parameters`, and `Type` is transparent.
-        Self::wrap(unsafe { LLVMFunctionType(self.0, list, parameters.len() as u32, 0) })
+        Self::wrap(unsafe { LLVMFunctionType(self.0, list, parameters.len() as u32, is_variadic.into()) })
     }
 
     /// The type of a function that takes `arguments` and returns `self`.

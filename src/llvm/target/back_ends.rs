@@ -1,6 +1,6 @@
 //! Where the back ends differ between majors.
 
-use crate::llvm::{Architecture, Builder, Family, System, Target, Type, Value};
+use crate::llvm::{Architecture, Builder, Family, System, Target, Type, Value, ffi};
 
 /// Whether AMDGPU's back end rounds the square root of a `double` correctly. Before LLVM 17 it uses an instruction
 /// that gives only half the bits.
@@ -53,7 +53,7 @@ pub fn vectoriser_masks_calls() -> bool {
 /// The module flag that holds the code object version, and the version that the back end assumes without it.
 pub fn amdgpu_code_object_version() -> (&'static str, u64) {
     let flag = if cfg!(llvm_19) { "amdhsa_code_object_version" } else { "amdgpu_code_object_version" };
-    (flag, if cfg!(llvm_18) { 500 } else { 400 })
+    (flag, 100 * u64::from(ffi::ocl_default_code_object_version()))
 }
 
 impl<'c> Builder<'c> {

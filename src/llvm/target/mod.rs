@@ -2,4 +2,5 @@
 
 pub mod architecture;
 pub mod back_ends;
+pub mod retype;
 pub mod triple;

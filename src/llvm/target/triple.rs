@@ -69,6 +69,14 @@ impl<'m> Target<'m> {
     }
 }
 
+/// The processor for which the host compiles a function that names none, as `target-cpu` and `target-features`
+/// would spell it. What the host does not say is empty.
+#[derive(Clone, Default)]
+pub struct Processor {
+    pub name: String,
+    pub features: String,
+}
+
 /// The host's back end for `triple`, if it has one.
 pub(in crate::llvm) fn target_machine(triple: &TargetTriple) -> Option<TargetMachine> {
     let back_end = inkwell::targets::Target::from_triple(triple).ok()?;

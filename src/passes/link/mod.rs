@@ -37,7 +37,7 @@ use crate::builtins::printf::unmangle_printf;
 use crate::device::kernels::is_device_code;
 use crate::llvm::{Family, back_ends};
 use crate::pass_api::{Pass, PassInfo, Result, Role, Run};
-use crate::repairs;
+use crate::{import, repairs};
 use library::Library;
 use options::LinkOptions;
 
@@ -52,6 +52,10 @@ struct Link {
 }
 
 impl Pass for Link {
+    fn prepare(&self, run: &Run) -> Result<bool> {
+        import::apply(run, run.plan.leaves_to_library || !self.options.libraries.is_empty())
+    }
+
     fn run(&self, run: &Run) -> Result<bool> {
         let options = &self.options;
         let program = run.module;

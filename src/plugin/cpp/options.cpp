@@ -1,7 +1,9 @@
 // The plugin's command-line options, which must exist before the host parses its arguments.
 #include "../../llvm/cpp/glue.h"
 
+#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Target/TargetMachine.h>
 #if LLVM_VERSION_MAJOR >= 22
 #include <llvm/Plugins/PassPlugin.h>
 #else
@@ -52,4 +54,24 @@ extern "C" CommandLine ocl_command_line() {
     return Option && Option->getNumOccurrences() ? (*Option ? "1" : "0") : nullptr;
   };
   return {text(Passes), text(ConfigFile), flag(WorkGroups), text(Header)};
+}
+
+// A `PassBuilder` does not show its target machine, and nothing else knows the -march of a compile from bitcode. An
+// explicit instantiation may name a private member, and this one hands it out.
+TargetMachine *machineOf(PassBuilder &);
+template <TargetMachine *PassBuilder::*Member> struct MachineAccess {
+  friend TargetMachine *machineOf(PassBuilder &Builder) { return Builder.*Member; }
+};
+template struct MachineAccess<&PassBuilder::TM>;
+
+// The twin of `HostProcessor` in `options.rs`.
+struct HostProcessor {
+  Bytes Name, Features;
+};
+
+extern "C" HostProcessor ocl_host_processor(PassBuilder *Builder) {
+  TargetMachine *Machine = machineOf(*Builder);
+  if (!Machine)
+    return {};
+  return {toBytes(Machine->getTargetCPU()), toBytes(Machine->getTargetFeatureString())};
 }

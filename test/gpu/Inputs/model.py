@@ -12,6 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
+TO_SPIRV = HERE / "../../../scripts/through-spirv"
+# Among a program's flags, it takes the source through SPIR-V and back.
+THROUGH_SPIRV = "--through-spirv"
 GARBAGE = 0xA5
 CONVERSION = re.compile(r"%([-+ #0]*\d*(?:\.\d*)?)(ll|l|)([diouxXeEfFgGcs%])")
 PRINT = ctypes.CFUNCTYPE(None, ctypes.c_char_p, ctypes.c_void_p)
@@ -96,11 +99,26 @@ class Launch(ctypes.Structure):
 class Program:
     """Its kernels take `global ulong *out, global const ulong *in`."""
 
-    def __init__(self, source, plugin, flags, stem):
+    def __init__(self, source, plugin, flags, stem, language_flags=()):
         self.is_cuda, self.is_hsa = "nvptx" in flags[0], "amdhsa" in flags[0]
-        language = ["-x", "cl", "-cl-std=CL2.0", "-w", "-Xclang", "-cl-ext=+all", "-nogpulib"]
+        language = [
+            "-x",
+            "cl",
+            "-cl-std=CL2.0",
+            "-w",
+            "-Xclang",
+            "-cl-ext=+all",
+            "-nogpulib",
+            *language_flags,
+        ]
         emit = [f"-fpass-plugin={plugin}", "-S", "-emit-llvm", "-o", "-"]
-        self.ir = run("clang", *language, *flags, *emit, "-", text=source)
+        if THROUGH_SPIRV in flags:
+            flags = [flag for flag in flags if flag != THROUGH_SPIRV]
+            levels = [flag for flag in flags if flag.startswith("-O")]
+            run(TO_SPIRV, f"{stem}.bc", *language, *levels, "-", text=source)
+            self.ir = run("clang", "-w", "-nogpulib", *flags, *emit, f"{stem}.bc")
+        else:
+            self.ir = run("clang", *language, *flags, *emit, "-", text=source)
         assemble(self.ir, flags, stem)
         if not self.is_cuda:
             # At -O0 this is the back end's first step.
@@ -110,11 +128,16 @@ class Program:
         assert not self.is_hsa or re.search(rf"\.wavefront_size: +{self.lanes}", self.notes)
         host = for_the_host(self.ir)
         inputs = ["-x", "ir", "-", "-x", "c", HERE / "model.c"]
-        run("clang", "-w", "-shared", "-fPIC", "-z", "defs", *inputs, "-o", f"{stem}.so", text=host)
+        run("clang", "-w", "-shared", "-fPIC", "-z", "defs", *inputs, "-lm", "-o", f"{stem}.so", text=host)
         self.library = ctypes.CDLL(f"{stem}.so")
 
     def launch(self, kernel, shape, out_count, inputs=(0,), printf_capacity=4096):
         """Returns what the kernel wrote. What it printed is in `self.printed`."""
+        out = (ctypes.c_uint64 * out_count)()
+        self.run(kernel, shape, out, (ctypes.c_uint64 * len(inputs))(*inputs), printf_capacity)
+        return list(out)
+
+    def run(self, kernel, shape, first, second, printf_capacity=4096):
         self.printed = ""
         buffer = ctypes.create_string_buffer(struct.pack("II", 0, printf_capacity), 8 + printf_capacity)
         packet = struct.pack("HH3HH3I", 0xA5A5, shape.dimensions, *shape.group, 0xA5A5, *shape.grid)
@@ -128,10 +151,8 @@ class Program:
         launch.grid[:], launch.group[:], launch.lanes = shape.grid, shape.group, self.lanes
         launch.packet, launch.hidden = ctypes.addressof(packet), ctypes.addressof(hidden)
         launch.print = PRINT(self.vprintf)
-        out = (ctypes.c_uint64 * out_count)()
-        self.library.run(self.library[kernel], out, (ctypes.c_uint64 * len(inputs))(*inputs))
+        self.library.run(self.library[kernel], first, second)
         self.read_printf_records(buffer.raw)
-        return list(out)
 
     def hidden_arguments(self, kernel, shape, printf_buffer):
         if not self.is_hsa:
