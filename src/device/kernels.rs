@@ -1,4 +1,4 @@
-//! Kernels and their parameters, and the modules that hold device code.
+//! Kernels and their parameters.
 //!
 //! A kernel has one IR parameter for each of its source's, on every target. From LLVM 21 on, clang puts its
 //! code in a second function, its body, which other kernels call. That one has the target's C convention,
@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use inkwell::module::Module;
 
-use crate::llvm::{Convention, Family, Function, ModuleExt, Node, Symbol, SymbolKind, Target, Value};
+use crate::llvm::{Function, ModuleExt, Node, Symbol, SymbolKind, Value};
 use crate::signature::{Space, display_symbol, split_symbol};
 
 const NVVM_ANNOTATIONS: &str = "nvvm.annotations";
@@ -126,33 +126,5 @@ pub fn is_work_group_variable(symbol: Symbol) -> bool {
         // A CPU has only this address space. There, `local` variables are the internal ones that are `undef`.
         Some(0) => symbol.is_local() && symbol.operand(0).is_some_and(Value::is_undefined),
         _ => false,
-    }
-}
-
-/// Whether the module comes from OpenCL or CM-CL source.
-pub fn is_device_code(module: &Module) -> bool {
-    let has_metadata = |name: &str| module.get_global_metadata_size(name) > 0;
-    // HIP and SYCL modules inherit OpenCL's metadata from their device libraries, so they are ruled out first.
-    if has_metadata("sycl_aspects") || is_hip(module) {
-        return false;
-    }
-    let has_opencl_metadata =
-        ["opencl.ocl.version", "opencl.spir.version", SPIR_KERNELS].into_iter().any(has_metadata);
-    has_opencl_metadata
-        || Target::of(module).family == Family::Spir
-        || module.functions().any(is_opencl_kernel_or_cmcl_builtin)
-}
-
-/// Clang gives each HIP translation unit a variable with this prefix.
-fn is_hip(module: &Module) -> bool {
-    module.symbols().any(|symbol| symbol.raw_name().starts_with(b"__hip_cuid_"))
-}
-
-fn is_opencl_kernel_or_cmcl_builtin(function: Function) -> bool {
-    match function.convention() {
-        Convention::SPIR_KERNEL => true,
-        // CUDA and HIP use the other kernel conventions too, but not OpenCL's metadata for parameters.
-        convention if convention.is_kernel() => function.attachment("kernel_arg_addr_space").is_some(),
-        _ => function.is_declaration() && function.name().contains("__cm_cl_"),
     }
 }

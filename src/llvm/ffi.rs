@@ -229,6 +229,7 @@ unsafe extern "C" {
     pub safe fn ocl_aliased_object(symbol: Symbol) -> OrNull<Symbol>;
     pub safe fn ocl_move_function_to_end(function: Function);
     pub safe fn ocl_set_named_metadata<'c>(module: ModuleHandle<'c>, name: Bytes, nodes: Slice<MdNode<'c>>);
+    pub safe fn ocl_knows_metadata_kind(context: ContextRef, kind: Bytes) -> bool;
     pub safe fn ocl_subprogram_name<'c>(function: Function<'c>, name: &mut Bytes<'c>) -> bool;
     pub safe fn ocl_copy_subprogram<'c>(from: Function<'c>, to: Function<'c>);
     pub safe fn ocl_ensure_debug_location(call: Call) -> bool;

@@ -8,7 +8,7 @@ use super::plan::Entry;
 use super::recovery::catch_panic;
 use super::registry::REGISTRY;
 use super::schedule::Schedule;
-use super::step::Step;
+use super::step::{Scope, Step};
 use crate::config::{Config, Invocation, syntax};
 use crate::llvm::Processor;
 use crate::pass_api::{Options, Setting};
@@ -119,13 +119,13 @@ impl Pipeline {
         role.is_middle |= stage == Some(Stage::Middle);
         let plain_link = Invocation { pass: &link::INFO, options: Options::default() };
         let has_configured_library = !config.options_for(&plain_link).paths("lib").is_empty();
+        let scope = match stage {
+            None => Scope::Everything,
+            Some(Stage::Start) if self.overrides.passes.is_some() => Scope::DeviceCode,
+            Some(_) => Scope::OpenCl,
+        };
         let entry = Entry { info, pass: pass.into(), role, has_configured_library };
-        Step::Pass {
-            info,
-            slot: self.schedule.add(entry),
-            processor: self.processor.clone(),
-            skips_host_code: stage.is_some(),
-        }
+        Step::Pass { info, slot: self.schedule.add(entry), processor: self.processor.clone(), scope }
     }
 }
 

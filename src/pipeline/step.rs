@@ -7,17 +7,43 @@ use inkwell::module::Module;
 use super::plan::Job;
 use super::recovery::transform_or_empty;
 use super::schedule::Slot;
-use crate::device::kernels::is_device_code;
-use crate::llvm::{self, Analyses, ModuleExt, Processor, Severity, Target};
+use crate::device::producer::Producer;
+use crate::llvm::{self, Analyses, ModuleExt, Processor, Remark, Severity, Target};
 use crate::pass_api::{PassInfo, Result, Run};
+
+/// The modules on which a step runs. Those of every language pass through a default pipeline.
+#[derive(Clone, Copy)]
+pub enum Scope {
+    /// For a pass of the configured lists.
+    OpenCl,
+    /// For one that `-ocl-passes` names.
+    DeviceCode,
+    /// For one that a pipeline string names.
+    Everything,
+}
+
+impl Scope {
+    /// It completes "skipped the module: ...".
+    fn reason_to_skip(self, module: &Module) -> Option<&'static str> {
+        if matches!(self, Self::Everything) {
+            return None;
+        }
+        match (Producer::of(module), self) {
+            (Producer::Host, _) => Some("it is no device code"),
+            (Producer::OtherDevice, Self::OpenCl) => {
+                Some("it is not OpenCL, and only the passes that -ocl-passes names run on other device code")
+            }
+            _ => None,
+        }
+    }
+}
 
 pub enum Step {
     Pass {
         info: &'static PassInfo,
         slot: Slot,
         processor: Processor,
-        /// The step is part of a default pipeline, which C and C++ modules pass through too.
-        skips_host_code: bool,
+        scope: Scope,
     },
     /// A mistake in the configuration. The host offers diagnostics only once there is a module.
     Refusal(String),
@@ -26,10 +52,8 @@ pub enum Step {
 impl Step {
     /// Returns whether the module changed. Failures and panics become diagnostics.
     pub fn run(&self, module: &Module, analyses: Analyses) -> bool {
-        let (info, slot, processor, skips_host_code) = match self {
-            Self::Pass { info, slot, processor, skips_host_code } => {
-                (info, slot, processor, *skips_host_code)
-            }
+        let (info, slot, processor, scope) = match self {
+            Self::Pass { info, slot, processor, scope } => (info, slot, processor, *scope),
             Self::Refusal(cause) => {
                 llvm::diagnose(module, Severity::Error, cause, None);
                 return false;
@@ -44,11 +68,11 @@ impl Step {
         let started = Instant::now();
         let mut running = info.name();
         let outcome = transform_or_empty(module, || {
-            if skips_host_code && !is_device_code(module) {
-                Ok(false)
-            } else {
-                run_tasks(slot, module, processor, analyses, &mut running)
-            }
+            let Some(reason) = scope.reason_to_skip(module) else {
+                return run_tasks(slot, module, processor, analyses, &mut running);
+            };
+            report_skipped(info, module, reason);
+            Ok(false)
         });
         log::debug!("{} took {:.3} ms", info.name(), started.elapsed().as_secs_f64() * 1e3);
         outcome.unwrap_or_else(|error| {
@@ -57,6 +81,20 @@ impl Step {
             llvm::diagnose(module, Severity::Error, &text, error.location.as_ref());
             true
         })
+    }
+}
+
+/// LLVM has no remark about a module, so it is about the first function.
+fn report_skipped(info: &PassInfo, module: &Module, reason: &str) {
+    if llvm::remarks_wanted(module.get_context(), info.name)
+        && let Some(function) = module.definitions().next()
+    {
+        llvm::remark(
+            info.name,
+            Remark::Missed,
+            &format!("skipped the module: {reason}"),
+            function.first_statement(),
+        );
     }
 }
 
@@ -88,7 +126,7 @@ fn run_tasks(
                 changed |= task.pass.run(&Run { target: Target::of(module), ..run })?;
             }
             // The pass itself may be going to skip this module.
-            _ if !is_device_code(module) => {}
+            _ if Producer::of(module) != Producer::OpenCl => {}
             Job::CheckTarget => task.pass.check_target(&run)?,
             Job::CheckSource => task.pass.check_source(&run)?,
         }

@@ -110,6 +110,12 @@ void ocl_set_named_metadata(LLVMModuleRef M, Bytes Name, Slice<LLVMValueRef> Nod
     List->eraseFromParent();
 }
 
+bool ocl_knows_metadata_kind(LLVMContextRef C, Bytes Kind) {
+  SmallVector<StringRef, 64> Kinds;
+  unwrap(C)->getMDKindNames(Kinds);
+  return is_contained(Kinds, Kind.text());
+}
+
 bool ocl_subprogram_name(LLVMValueRef F, Bytes *Name) {
   DISubprogram *Subprogram = unwrap<Function>(F)->getSubprogram();
   if (Subprogram)

@@ -80,6 +80,9 @@ pub trait ModuleExt<'c> {
     /// Works on invalid IR too, such as what a transformation leaves when it is cut short.
     fn erase_all_symbols(&self);
 
+    /// Whether anything in the context has yet been attached, or asked for, as `!kind`.
+    fn knows_metadata_kind(&self, kind: &str) -> bool;
+
     fn named_metadata_names(&self) -> Vec<String>;
 
     fn named_metadata(&self, name: &str) -> Vec<Node<'c>>;
@@ -165,6 +168,10 @@ impl<'c> ModuleExt<'c> for Module<'c> {
 
     fn erase_all_symbols(&self) {
         ffi::ocl_erase_all_symbols(ModuleHandle::of(self));
+    }
+
+    fn knows_metadata_kind(&self, kind: &str) -> bool {
+        ffi::ocl_knows_metadata_kind(self.get_context(), Bytes::of(kind))
     }
 
     fn named_metadata_names(&self) -> Vec<String> {

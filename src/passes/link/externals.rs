@@ -3,6 +3,7 @@
 use super::options::LinkOptions;
 use super::pocl_names::source_name;
 use crate::builtins::catalogue;
+use crate::device::producer::Producer;
 use crate::llvm::{Family, Function};
 use crate::pass_api::Run;
 
@@ -13,6 +14,11 @@ const COMPILER_RUNTIME_PATTERNS: &str =
      __sanitizer_* __cfi_* __safestack_* __stack_chk_* __llvm_profile_* __llvm_gcov_* llvm_gcda_* llvm_gcov_*
      __gcov_* __xray_* __cyg_profile_func_* mcount _mcount __fentry__ __cxa_* __atomic_* __sync_* __cpu_indicator_init
      __mul*c3 __div*c3";
+
+/// What the toolchains of CUDA, HIP, SYCL and OpenMP link into device code after it has been optimised.
+const OFFLOAD_RUNTIME_PATTERNS: &str =
+    "__kmpc_* omp_* ompx_* __llvm_omp_* __nv_* __nvvm_* cuda* __cuda* __ockl_* __ocml_* __devicelib_* __chipspv_*
+     __assertfail __assert_fail __cxa_* malloc free";
 
 /// The functions that SPIR-V's producers translate into instructions start with these.
 const SPIRV_PREFIXES: [&str; 4] = ["__spirv_", "__vc_", "spirv.", "clspv."];
@@ -25,6 +31,7 @@ pub fn may_stay_undefined(function: Function, options: &LinkOptions, run: &Run) 
         || symbol == "pocl.barrier"
         || options.allow_undefined.iter().any(|pattern| pattern.matches(&symbol) || pattern.matches(name))
         || run.is_replaced_later(function)
+        || matches_any(&symbol, OFFLOAD_RUNTIME_PATTERNS) && Producer::of(run.module) == Producer::OtherDevice
 }
 
 /// Whether the target's back end or its system libraries define `symbol`.
@@ -33,7 +40,7 @@ fn is_provided_by_target(symbol: &str, family: Family) -> bool {
         Family::Cpu => {
             // PoCL's `printf` formats floats with `snprintf`.
             let is_in_libc = matches!(symbol, "snprintf" | "memcpy" | "memmove" | "memset");
-            is_in_libc || catalogue::is_libm(symbol) || is_in_compiler_runtime(symbol)
+            is_in_libc || catalogue::is_libm(symbol) || matches_any(symbol, COMPILER_RUNTIME_PATTERNS)
         }
         Family::Spir => {
             let name = source_name(symbol);
@@ -44,8 +51,8 @@ fn is_provided_by_target(symbol: &str, family: Family) -> bool {
     }
 }
 
-fn is_in_compiler_runtime(symbol: &str) -> bool {
-    COMPILER_RUNTIME_PATTERNS.split_ascii_whitespace().any(|pattern| match pattern.split_once('*') {
+fn matches_any(symbol: &str, patterns: &str) -> bool {
+    patterns.split_ascii_whitespace().any(|pattern| match pattern.split_once('*') {
         Some((prefix, suffix)) => symbol.strip_prefix(prefix).is_some_and(|rest| rest.ends_with(suffix)),
         None => pattern == symbol,
     })

@@ -34,7 +34,7 @@ mod uses;
 
 use crate::builtins::gpu;
 use crate::builtins::printf::unmangle_printf;
-use crate::device::kernels::is_device_code;
+use crate::device::producer::Producer;
 use crate::llvm::{Family, back_ends};
 use crate::pass_api::{Pass, PassInfo, Result, Role, Run};
 use crate::{import, repairs};
@@ -67,7 +67,7 @@ impl Pass for Link {
             libraries.push(Library::open(path, options.use_cache)?);
         }
         // Asked before the link, which brings in the libraries' OpenCL metadata.
-        let is_opencl = is_device_code(program);
+        let is_opencl = Producer::of(program) == Producer::OpenCl;
 
         // Give declarations the names under which the libraries define them.
         let mut changed = false;
