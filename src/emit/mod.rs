@@ -5,3 +5,4 @@ pub mod expr;
 pub mod module_flags;
 pub mod output_file;
 pub mod subset;
+pub mod visibility;

@@ -58,6 +58,10 @@ pub struct Role {
     pub replaces: Option<CallFilter>,
     /// The pass supplies the builtins that belong to a runtime.
     pub is_runtime: bool,
+    /// The pass can start by [internalising](super::Plan::internalizes).
+    pub can_internalize: bool,
+    /// The user told the pass that no other module refers to this one, except to its kernels and `exports`.
+    pub is_whole_program: bool,
     /// The symbols that the user asked the pass to keep visible.
     pub exports: Vec<String>,
 }

@@ -42,6 +42,10 @@ pub struct Plan {
     pub forms_work_groups: bool,
     /// The symbols that the user asked any pass to keep visible.
     pub exports: Vec<String>,
+    /// This run starts by internalising all but the kernels and the `exports`.
+    pub internalizes: bool,
+    /// The pipeline is a linker's. The module may hold host code too, and the linker finds what is undefined.
+    pub is_in_linker: bool,
 }
 
 /// Selects the declarations whose calls a pass replaces.

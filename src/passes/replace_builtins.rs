@@ -84,6 +84,7 @@ impl Pass for Portable {
         Role {
             defers_to_library: math == MathMode::Auto,
             splits_around_middle: true,
+            can_internalize: true,
             replaces: Some(Arc::new(move |declaration, run| {
                 let platform = Platform::of(run, math);
                 catalogue::recognise(declaration, platform).replaces()

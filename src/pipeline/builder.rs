@@ -25,15 +25,26 @@ pub struct Overrides {
     pub header: Option<PathBuf>,
 }
 
-/// An extension point of LLVM's default pipelines.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// An extension point of LLVM's default pipelines; the twin of `ExtensionPoint` in `adapter.cpp`.
+#[derive(Clone, Copy)]
 #[repr(C)]
-pub enum Stage {
-    /// `PipelineStart`, before any optimisation.
+#[allow(dead_code, reason = "from LLVM 18 on, only C++ makes these")]
+pub enum ExtensionPoint {
+    PipelineStart,
+    EarlySimplification,
+    OptimizerEarly,
+    OptimizerLast,
+    FullLtoEarly,
+    FullLtoLast,
+}
+
+/// One of the lists of `passes.toml`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// Before any optimisation.
     Start,
-    /// `OptimizerEarly`, after inlining and simplification, and before the vectorisers.
+    /// After inlining and simplification, and before the vectorisers.
     Middle,
-    /// `OptimizerLast`.
     End,
 }
 
@@ -43,8 +54,10 @@ pub struct Pipeline {
     processor: Processor,
     config: OnceCell<Result<Config, String>>,
     schedule: Arc<Schedule>,
-    /// The host has asked for the start of a pipeline, and not yet for its middle.
-    owes_middle: Cell<bool>,
+    /// The last stage that the host has asked for.
+    last_stage: Cell<Option<Stage>>,
+    /// The host is building the pipeline of a link.
+    is_in_linker: Cell<bool>,
 }
 
 impl Pipeline {
@@ -54,7 +67,8 @@ impl Pipeline {
             processor,
             config: OnceCell::new(),
             schedule: Arc::default(),
-            owes_middle: Cell::new(false),
+            last_stage: Cell::new(None),
+            is_in_linker: Cell::new(false),
         }
     }
 
@@ -64,8 +78,32 @@ impl Pipeline {
     }
 
     /// The steps that the configuration adds to a default pipeline.
-    pub fn stage(&self, stage: Stage) -> Vec<Step> {
-        catch_panic(|| self.steps_for_stage(stage)).unwrap_or_else(|cause| refuse(&cause))
+    pub fn extend(&self, point: ExtensionPoint) -> Vec<Step> {
+        let steps = || self.stages_at(point).iter().flat_map(|&stage| self.steps_for_stage(stage)).collect();
+        catch_panic(steps).unwrap_or_else(|cause| refuse(&cause))
+    }
+
+    /// Each pipeline has only some of the extension points, and must get every stage once.
+    fn stages_at(&self, point: ExtensionPoint) -> &'static [Stage] {
+        use ExtensionPoint::*;
+        let has_just_started = self.last_stage.get() == Some(Stage::Start);
+        match point {
+            PipelineStart => self.is_in_linker.set(false),
+            EarlySimplification if !has_just_started => self.is_in_linker.set(true),
+            FullLtoEarly => self.is_in_linker.set(true),
+            _ => {}
+        }
+        match point {
+            PipelineStart => &[Stage::Start],
+            EarlySimplification if has_just_started => &[],
+            // It is the first of ThinLTO's.
+            EarlySimplification => &[Stage::Start],
+            OptimizerEarly => &[Stage::Middle],
+            // LLVM 16 has no middle in the pipeline that prepares for ThinLTO.
+            OptimizerLast if has_just_started => &[Stage::Middle, Stage::End],
+            FullLtoEarly => &[Stage::Start, Stage::Middle],
+            OptimizerLast | FullLtoLast => &[Stage::End],
+        }
     }
 
     fn steps_for_name(&self, text: &str) -> Option<Vec<Step>> {
@@ -85,23 +123,18 @@ impl Pipeline {
     }
 
     fn steps_for_stage(&self, stage: Stage) -> Vec<Step> {
+        self.last_stage.set(Some(stage));
         let config = match self.config() {
             Ok(config) => config,
             Err(cause) if stage == Stage::Start => return refuse(cause),
             Err(_) => return Vec::new(),
         };
-        let mut steps = Vec::new();
-        // LLVM 16 has no middle in the pipeline that prepares for ThinLTO.
-        if self.owes_middle.replace(stage == Stage::Start) && stage == Stage::End {
-            steps = self.steps_for_stage(Stage::Middle);
-        }
         let invocations = match stage {
             Stage::Start => &config.start,
             Stage::Middle => &config.middle,
             Stage::End => &config.end,
         };
-        steps.extend(invocations.iter().map(|invocation| self.step(config, invocation, Some(stage))));
-        steps
+        invocations.iter().map(|invocation| self.step(config, invocation, Some(stage))).collect()
     }
 
     fn config(&self) -> &Result<Config, String> {
@@ -124,7 +157,8 @@ impl Pipeline {
             Some(Stage::Start) if self.overrides.passes.is_some() => Scope::DeviceCode,
             Some(_) => Scope::OpenCl,
         };
-        let entry = Entry { info, pass: pass.into(), role, has_configured_library };
+        let is_in_linker = stage.is_some() && self.is_in_linker.get();
+        let entry = Entry { info, pass: pass.into(), role, has_configured_library, is_in_linker };
         Step::Pass { info, slot: self.schedule.add(entry), processor: self.processor.clone(), scope }
     }
 }

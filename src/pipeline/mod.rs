@@ -7,7 +7,7 @@ mod registry;
 mod schedule;
 mod step;
 
-pub use builder::{Overrides, Pipeline, Stage};
+pub use builder::{ExtensionPoint, Overrides, Pipeline};
 #[cfg(llvm_18)]
 pub use registry::REGISTRY;
 pub use step::Step;

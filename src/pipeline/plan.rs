@@ -14,6 +14,7 @@ pub struct Entry {
     pub role: Role,
     /// `passes.toml` names a kernel library. If no pass here links it, another command will.
     pub has_configured_library: bool,
+    pub is_in_linker: bool,
 }
 
 impl Entry {
@@ -43,7 +44,9 @@ pub fn make_tasks(entries: &[&Entry]) -> Vec<Vec<Task>> {
     let mut tasks = vec![Vec::new(); entries.len()];
     let exports: Vec<_> = entries.iter().flat_map(|entry| entry.role.exports.clone()).collect();
     let mut replaced_later = Vec::new();
-    for run in list_runs(entries).into_iter().rev() {
+    let runs = list_runs(entries);
+    let internalizing_run = choose_internalizing_run(entries, &runs);
+    for (index, run) in runs.into_iter().enumerate().rev() {
         let entry = entries[run.entry];
         let plan = Plan {
             leaves_to_library: is_library_pending(entries, run.position),
@@ -51,6 +54,8 @@ pub fn make_tasks(entries: &[&Entry]) -> Vec<Vec<Task>> {
             replaced_later: replaced_later.clone(),
             forms_work_groups: entries.iter().any(|other| other.role.is_runtime),
             exports: exports.clone(),
+            internalizes: internalizing_run == Some(index),
+            is_in_linker: entry.is_in_linker,
         };
         tasks[run.position].insert(0, entry.task(Job::Transform, plan));
         replaced_later.extend(entry.role.replaces.clone());
@@ -100,6 +105,18 @@ fn list_runs(entries: &[&Entry]) -> Vec<PlannedRun> {
     runs
 }
 
+/// The earliest run that can internalise, if the program is whole. A linker has done that itself.
+fn choose_internalizing_run(entries: &[&Entry], runs: &[PlannedRun]) -> Option<usize> {
+    let is_requested = entries.iter().any(|entry| entry.role.is_whole_program);
+    let is_implied = entries.iter().any(|entry| entry.role.is_runtime);
+    runs.iter().position(|run| {
+        let Entry { role, is_in_linker, .. } = entries[run.entry];
+        // A library may call any of the program's functions, so unless the user says otherwise it is linked first.
+        let precedes_link = role.links_library || is_library_pending(entries, run.position);
+        role.can_internalize && !is_in_linker && (is_requested || is_implied && !precedes_link)
+    })
+}
+
 /// If the entry at `position` links a library: the pass that left work to it, unless a later one does that work.
 fn repeat_after_link(entries: &[&Entry], position: usize) -> Option<usize> {
     let defers = |entry: &&Entry| entry.role.defers_to_library;
@@ -132,7 +149,13 @@ mod tests {
         for invocation in REGISTRY.parse_all(syntax::split_list(&text), Path::new("")).unwrap() {
             let (info, pass) = (invocation.pass, (invocation.pass.build)(&invocation.options).unwrap());
             let role = Role { is_middle: info.name() == "cg-order", ..pass.role() };
-            entries.push(Entry { info, pass: pass.into(), role, has_configured_library: false });
+            entries.push(Entry {
+                info,
+                pass: pass.into(),
+                role,
+                has_configured_library: false,
+                is_in_linker: false,
+            });
         }
         let mut words = Vec::new();
         for task in make_tasks(&Vec::from_iter(&entries)).concat() {

@@ -8,7 +8,7 @@ use inkwell::module::Module;
 
 use crate::llvm::{Analyses, Bytes};
 use crate::pass_api::PassInfo;
-use crate::pipeline::{Pipeline, REGISTRY, Stage, Step};
+use crate::pipeline::{ExtensionPoint, Pipeline, REGISTRY, Step};
 
 const PASSES: &[PassInfo] = REGISTRY.0;
 
@@ -65,9 +65,9 @@ unsafe extern "C" fn ocl_pipeline_add_named(pipeline: &Pipeline, text: Bytes, ma
 }
 
 #[unsafe(no_mangle)]
-unsafe extern "C" fn ocl_pipeline_add_stage(pipeline: &Pipeline, stage: Stage, manager: *mut c_void) {
+unsafe extern "C" fn ocl_pipeline_extend(pipeline: &Pipeline, point: ExtensionPoint, manager: *mut c_void) {
     // SAFETY: `adapter.cpp` passes the manager that the host is filling.
-    unsafe { add_steps(manager, pipeline.stage(stage)) }
+    unsafe { add_steps(manager, pipeline.extend(point)) }
 }
 
 #[unsafe(no_mangle)]

@@ -10,7 +10,7 @@ use llvm_plugin::{
 };
 
 use crate::llvm::Analyses;
-use crate::pipeline::{Pipeline, Stage, Step};
+use crate::pipeline::{ExtensionPoint, Pipeline, Step};
 
 /// # Safety
 /// `pass_builder` is an `llvm::PassBuilder`.
@@ -18,13 +18,16 @@ pub unsafe fn register(pass_builder: *mut c_void, pipeline: Pipeline) {
     // SAFETY: the caller vouches for the builder.
     let mut builder = unsafe { PassBuilder::from_raw(pass_builder) };
     let pipeline = Rc::new(pipeline);
-    let callback_for = |stage: Stage| {
+    let callback_for = |point: ExtensionPoint| {
         let pipeline = Rc::clone(&pipeline);
-        move |manager: &mut ModulePassManager, _| add_steps(manager, pipeline.stage(stage))
+        move |manager: &mut ModulePassManager, _| add_steps(manager, pipeline.extend(point))
     };
-    builder.add_pipeline_start_ep_callback(callback_for(Stage::Start));
-    builder.add_optimizer_early_ep_callback(callback_for(Stage::Middle));
-    builder.add_optimizer_last_ep_callback(callback_for(Stage::End));
+    builder.add_pipeline_start_ep_callback(callback_for(ExtensionPoint::PipelineStart));
+    builder.add_pipeline_early_simplification_ep_callback(callback_for(ExtensionPoint::EarlySimplification));
+    builder.add_optimizer_early_ep_callback(callback_for(ExtensionPoint::OptimizerEarly));
+    builder.add_optimizer_last_ep_callback(callback_for(ExtensionPoint::OptimizerLast));
+    builder.add_full_lto_early_ep_callback(callback_for(ExtensionPoint::FullLtoEarly));
+    builder.add_full_lto_last_ep_callback(callback_for(ExtensionPoint::FullLtoLast));
     builder.add_module_pipeline_parsing_callback(move |text, manager| {
         let Some(steps) = pipeline.named(text) else { return PipelineParsing::NotParsed };
         add_steps(manager, steps);

@@ -11,13 +11,12 @@
 //! and fold it if the divisor's range is known.
 
 use inkwell::IntPredicate::{EQ, ULT};
-use inkwell::module::Module;
 
 use crate::llvm::Opcode::{self, *};
-use crate::llvm::{Builder, Function, ModuleExt, Value};
+use crate::llvm::{Builder, Function, Value};
 
-pub fn guard_divisors(module: &Module) -> bool {
-    let instructions = module.definitions().flat_map(Function::instructions);
+pub fn guard_divisors(functions: &[Function]) -> bool {
+    let instructions = functions.iter().copied().flat_map(Function::instructions);
     let divisions: Vec<_> = instructions.filter(|&instruction| needs_guard(instruction)).collect();
     for &division in &divisions {
         guard(division);

@@ -1,13 +1,13 @@
 //! Clang gives `inline` its C99 meaning, under which another file must hold the external definition. OpenCL
 //! programs have no such file, and drivers accept them all the same. So the inline definition must be kept.
 
-use inkwell::module::{Linkage, Module};
+use inkwell::module::Linkage;
 
-use crate::llvm::ModuleExt;
+use crate::llvm::Function;
 
-pub fn keep_definitions(module: &Module) -> bool {
+pub fn keep_definitions(functions: &[Function]) -> bool {
     let mut changed = false;
-    for function in module.definitions() {
+    for function in functions {
         match function.global().get_linkage() {
             // LLVM would drop the body, and leave undefined each call that it chose not to inline.
             Linkage::AvailableExternally => function.internalize(),

@@ -7,16 +7,16 @@ use inkwell::module::Module;
 use super::synchronization::synchronizing_functions;
 use crate::device::kernels;
 use crate::device::pointer_uses::{Access, AccessCheck};
-use crate::llvm::{AttributeKind, Function, ModuleExt};
+use crate::llvm::{AttributeKind, Function};
 
 /// Removes `noalias` from the parameters of functions that synchronize. It stays on a kernel's buffer that
 /// is only read. That does not extend to other functions: while one work-item reads the buffer in such a
 /// function, another may be writing it outside.
-pub fn drop_false_noalias(module: &Module) -> bool {
+pub fn drop_false_noalias<'c>(module: &Module<'c>, functions: &[Function<'c>]) -> bool {
     let noalias = AttributeKind::named("noalias");
     let sret = AttributeKind::named("sret");
     let mut restricted = Vec::new();
-    for function in module.definitions() {
+    for &function in functions {
         for (index, parameter) in (0..).zip(function.parameters()) {
             // An `sret` parameter points to private memory, for which `noalias` is true.
             if function.has_parameter_attribute(index, noalias)

@@ -2,15 +2,14 @@
 //! address. It then moves the callers' other accesses across the call, which breaks the ordering.
 
 use inkwell::AtomicOrdering::AcquireRelease;
-use inkwell::module::Module;
 
-use crate::llvm::{Builder, Function, ModuleExt, Opcode, Synchronization};
+use crate::llvm::{Builder, Function, Opcode, Synchronization};
 
 /// Puts a fence after each ordered atomic access. A fence has no address, so LLVM must assume that it affects
 /// all memory. With the scope `singlethread`, it needs no machine instruction.
-pub fn add_compiler_fences(module: &Module) -> bool {
+pub fn add_compiler_fences(functions: &[Function]) -> bool {
     let mut insertion_points = Vec::new();
-    for instruction in module.definitions().flat_map(Function::instructions) {
+    for instruction in functions.iter().copied().flat_map(Function::instructions) {
         if instruction.is_ordered_access()
             && let Some(next) = instruction.next_instruction()
             && next.opcode() != Some(Opcode::LLVMFence)

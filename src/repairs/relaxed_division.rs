@@ -9,11 +9,11 @@ const RECIPROCAL_ESTIMATES: &str = "reciprocal-estimates";
 
 /// Every function gets the attribute, since a division may be inlined into any. A function that has it
 /// already, from the user's `-mrecip`, keeps its value.
-pub fn forbid_estimates(module: &Module) -> bool {
+pub fn forbid_estimates(module: &Module, functions: &[Function]) -> bool {
     let is_relaxed_division = |instruction: Value| {
         instruction.opcode() == Some(Opcode::LLVMFDiv) && instruction.fast_math().allows(FastMath::RECIPROCAL)
     };
-    if !module.definitions().flat_map(Function::instructions).any(is_relaxed_division) {
+    if !functions.iter().copied().flat_map(Function::instructions).any(is_relaxed_division) {
         return false;
     }
     let mut changed = false;

@@ -12,7 +12,7 @@ use crate::llvm::{ModuleExt, Symbol, SymbolKind, keep_from_optimiser};
 
 /// Adds the variables that work-items may write to `llvm.compiler.used`, which tells LLVM that they have
 /// uses that it cannot see.
-pub fn keep_variables_shared(module: &Module) -> bool {
+pub fn keep_variables_shared<'c>(module: &Module<'c>, symbols: &[Symbol<'c>]) -> bool {
     let mut already_listed = HashSet::new();
     for name in ["llvm.used", "llvm.compiler.used"] {
         if let Some(list) = module.symbol(name) {
@@ -22,7 +22,7 @@ pub fn keep_variables_shared(module: &Module) -> bool {
 
     let mut is_only_read = AccessCheck::at_most(Access::Read);
     let mut shared = Vec::new();
-    for symbol in module.symbols() {
+    for &symbol in symbols {
         if !is_mutable_source_variable(symbol) || already_listed.contains(&symbol) {
             continue;
         }

@@ -26,7 +26,8 @@ const SPIRV_PREFIXES: [&str; 4] = ["__spirv_", "__vc_", "spirv.", "clspv."];
 pub fn may_stay_undefined(function: Function, options: &LinkOptions, run: &Run) -> bool {
     let symbol = function.name();
     let name = source_name(&symbol);
-    is_provided_by_target(&symbol, run.target.family)
+    run.plan.is_in_linker
+        || is_provided_by_target(&symbol, run.target.family)
         || catalogue::belongs_to_runtime(name)
         || symbol == "pocl.barrier"
         || options.allow_undefined.iter().any(|pattern| pattern.matches(&symbol) || pattern.matches(name))

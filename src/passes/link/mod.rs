@@ -106,6 +106,8 @@ impl Pass for Link {
     fn role(&self) -> Role {
         Role {
             links_library: !self.options.libraries.is_empty(),
+            can_internalize: true,
+            is_whole_program: self.options.is_whole_program,
             exports: self.options.aux.clone(),
             ..Role::default()
         }

@@ -15,6 +15,8 @@ pub struct LinkOptions {
     pub allow_undefined: Vec<WildMatch>,
     /// Whether `printf` is the library's, and not the C library's.
     pub device_printf: bool,
+    /// Whether all but the kernels and `aux` is internalised at the start of the pipeline.
+    pub is_whole_program: bool,
     pub use_cache: bool,
 }
 
@@ -24,6 +26,7 @@ impl LinkOptions {
         ("aux", OptionKind::Texts),
         ("allow-undefined", OptionKind::Texts),
         ("device-printf", OptionKind::Flag),
+        ("whole-program", OptionKind::Flag),
         ("no-cache", OptionKind::Flag),
     ];
 
@@ -34,6 +37,7 @@ impl LinkOptions {
             aux: options.texts("aux").to_vec(),
             allow_undefined: patterns.iter().map(|pattern| WildMatch::new(pattern)).collect(),
             device_printf: options.flag("device-printf"),
+            is_whole_program: options.flag("whole-program"),
             use_cache: !options.flag("no-cache"),
         }
     }

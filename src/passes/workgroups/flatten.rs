@@ -6,10 +6,10 @@ use inkwell::module::Module;
 
 use super::check::{error_in, needs_runtime};
 use super::local_memory::group_variables;
-use super::visibility::reached_from;
 use crate::device::call_graph::CallGraph;
 use crate::device::kernels::describe;
 use crate::device::work_item::Geometry;
+use crate::emit::visibility::reached_from;
 use crate::llvm::{Builder, Function, Location, Memory, ModuleExt, Symbol, Type, Value};
 use crate::pass_api::{Error, Result, Run};
 
@@ -41,6 +41,10 @@ impl<'c> Flattener<'c> {
             required,
             allowance: INLINING_ALLOWANCE.max(4 * module_size).min(MAX_INSTRUCTIONS),
         }
+    }
+
+    pub fn needs_work_item(&self, function: Function<'c>) -> bool {
+        self.required.contains(&function)
     }
 
     /// A call that stays runs lane by lane, so a kernel that is `for_lanes` has all its helpers inlined.

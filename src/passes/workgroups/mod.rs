@@ -23,6 +23,7 @@ mod barriers;
 mod check;
 mod debugging;
 mod divergence;
+mod entry_names;
 mod entry_points;
 mod flatten;
 mod header;
@@ -39,13 +40,12 @@ mod private_memory;
 mod region_copy;
 mod regions;
 mod scratch;
-mod visibility;
 
 use std::path::PathBuf;
 
 use crate::builtins::{cpu, images};
 use crate::device::kernels::{SPIR_KERNELS, kernels};
-use crate::emit::output_file;
+use crate::emit::{output_file, visibility};
 use crate::llvm::{Function, ModuleExt, Symbol, remove_from_used_lists};
 use crate::pass_api::{OptionKind, Options, Pass, PassInfo, Result, Role, Run};
 use crate::repairs;
@@ -86,7 +86,12 @@ impl Pass for WorkGroups {
         }
         check::check_target(run, &sources)?;
         check::check_kernels(run, &sources)?;
-        let header = self.header.as_ref().map(|path| (path, header::text(run, &sources)));
+        // In a linker, the host code that would include the header has already been compiled.
+        let header = self
+            .header
+            .as_ref()
+            .filter(|_| !run.plan.is_in_linker)
+            .map(|path| (path, header::text(run, &sources)));
         if !sources.is_empty() {
             self.replace_kernels(run, &sources)?;
         }
@@ -113,13 +118,16 @@ impl WorkGroups {
     fn replace_kernels<'c>(&self, run: &Run<'_, 'c>, sources: &[Function<'c>]) -> Result<()> {
         let module = run.module;
         repairs::make_kernels_callable(module);
+        cpu::expand_copies(run)?;
+        let flattener = Flattener::new(module);
+        let exports = exported_symbols(run, &flattener);
         let mut names = Vec::new();
         for &source in sources {
-            names.push([entry_name(run, source, "scratch_size")?, entry_name(run, source, "workgroups")?]);
+            let name = |suffix| entry_names::choose(run, source, suffix, &exports);
+            names.push([name("scratch_size")?, name("workgroups")?]);
         }
-        cpu::expand_copies(run)?;
         run.analyses.forget(module);
-        let kernels = self.make_work_items(run, sources)?;
+        let kernels = self.make_work_items(run, sources, &flattener, &exports)?;
         let group_variables = local_memory::group_variables(module).into_iter().collect();
         let mut functions = Vec::new();
         for (kernel, names) in kernels.iter().zip(names) {
@@ -128,10 +136,10 @@ impl WorkGroups {
         }
 
         let mut roots = Vec::from_iter(functions.iter().map(|(function, _)| function.symbol()));
-        roots.extend(exported_symbols(run));
-        visibility::keep_only(module, &roots);
+        roots.extend(exports);
+        visibility::keep_only(module, &roots, &[]);
         for (function, name) in functions {
-            visibility::publish(function, &name);
+            entry_names::publish(function, &name);
         }
         // An image is constant for one launch. Under LTO, LLVM would see the host change it between two.
         for instruction in module.definitions().flat_map(Function::instructions) {
@@ -141,9 +149,14 @@ impl WorkGroups {
     }
 
     /// Afterwards, only the work-item functions need a work-item, and the kernels are empty.
-    fn make_work_items<'c>(&self, run: &Run<'_, 'c>, sources: &[Function<'c>]) -> Result<Vec<Kernel<'c>>> {
+    fn make_work_items<'c>(
+        &self,
+        run: &Run<'_, 'c>,
+        sources: &[Function<'c>],
+        flattener: &Flattener<'c>,
+        exports: &[Symbol<'c>],
+    ) -> Result<Vec<Kernel<'c>>> {
         let module = run.module;
-        let flattener = Flattener::new(module);
         let mut kernels = Vec::new();
         for &source in sources {
             let demanded_lanes = choice::demanded_lanes(source, self.lanes)?;
@@ -158,7 +171,7 @@ impl WorkGroups {
         let work_items = Vec::from_iter(kernels.iter().map(|kernel| kernel.work_item));
         module.set_named_metadata(SPIR_KERNELS, &[]);
         remove_from_used_lists(module, &local_memory::group_variables(module));
-        flattener.discard_originals(run, &work_items, &exported_symbols(run))?;
+        flattener.discard_originals(run, &work_items, exports)?;
         images::lower(run)?;
         cpu::supply(run)?;
         for kernel in &kernels {
@@ -173,20 +186,22 @@ impl WorkGroups {
     }
 }
 
-/// C++ for OpenCL runs its global constructors in an internal kernel, which is not among them.
+/// C++ for OpenCL runs its global constructors in an internal kernel, which is not among them. Nor is one that
+/// ThinLTO has imported.
 fn source_kernels<'c>(run: &Run<'_, 'c>) -> Vec<Function<'c>> {
-    kernels(run.module).into_iter().filter(|kernel| !kernel.is_local()).collect()
+    kernels(run.module).into_iter().filter(|kernel| !kernel.is_local() && kernel.is_defined_here()).collect()
 }
 
-fn entry_name(run: &Run, kernel: Function, suffix: &str) -> Result<String> {
-    let name = format!("{}_{suffix}", kernel.name());
-    if visibility::is_taken(run.module, &name, &exported_symbols(run)) {
-        let cause = format!("cannot become {name}, because the module has a symbol of that name");
-        return Err(check::error_in(kernel, cause));
+/// The `aux` symbols. In a linker, the module also holds host code, which stays as visible as the linker has left it.
+fn exported_symbols<'c>(run: &Run<'_, 'c>, flattener: &Flattener<'c>) -> Vec<Symbol<'c>> {
+    let mut exports = Vec::from_iter(run.plan.exports.iter().filter_map(|name| run.module.symbol(name)));
+    if run.plan.is_in_linker {
+        let needs_work_item = |symbol: Symbol<'c>| {
+            symbol.resolved().as_function().is_some_and(|it| flattener.needs_work_item(it))
+        };
+        let is_visible =
+            |symbol: &Symbol| symbol.is_defined_here() && !symbol.is_local() && !symbol.is_reserved();
+        exports.extend(run.module.symbols().filter(is_visible).filter(|&symbol| !needs_work_item(symbol)));
     }
-    Ok(name)
-}
-
-fn exported_symbols<'c>(run: &Run<'_, 'c>) -> Vec<Symbol<'c>> {
-    run.plan.exports.iter().filter_map(|name| run.module.symbol(name)).collect()
+    exports
 }

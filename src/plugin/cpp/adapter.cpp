@@ -12,15 +12,15 @@ using namespace llvm;
 struct Pipeline;
 struct Step;
 
-// The twin of `pipeline::Stage`.
-enum class Stage { Start, Middle, End };
+// The twin of `pipeline::ExtensionPoint`.
+enum class ExtensionPoint { PipelineStart, EarlySimplification, OptimizerEarly, OptimizerLast, FullLtoEarly, FullLtoLast };
 
 extern "C" {
 // Returns an empty name past the last pass.
 Bytes ocl_pass_name(size_t Index);
 void ocl_pipeline_free(Pipeline *);
 bool ocl_pipeline_add_named(const Pipeline *, Bytes Text, ModulePassManager *);
-void ocl_pipeline_add_stage(const Pipeline *, Stage, ModulePassManager *);
+void ocl_pipeline_extend(const Pipeline *, ExtensionPoint, ModulePassManager *);
 bool ocl_step_run(const Step *, LLVMModuleRef, ModuleAnalysisManager *);
 void ocl_step_free(Step *);
 }
@@ -60,10 +60,13 @@ extern "C" void ocl_register(PassBuilder *Builder, Pipeline *Owned) {
       [Rust](StringRef Text, ModulePassManager &Manager, ArrayRef<PassBuilder::PipelineElement> Inner) {
         return Inner.empty() && ocl_pipeline_add_named(Rust.get(), toBytes(Text), &Manager);
       });
-  auto callbackFor = [&](Stage Which) {
-    return [Rust, Which](ModulePassManager &Manager, auto...) { ocl_pipeline_add_stage(Rust.get(), Which, &Manager); };
+  auto callbackFor = [&](ExtensionPoint Point) {
+    return [Rust, Point](ModulePassManager &Manager, auto...) { ocl_pipeline_extend(Rust.get(), Point, &Manager); };
   };
-  Builder->registerPipelineStartEPCallback(callbackFor(Stage::Start));
-  Builder->registerOptimizerEarlyEPCallback(callbackFor(Stage::Middle));
-  Builder->registerOptimizerLastEPCallback(callbackFor(Stage::End));
+  Builder->registerPipelineStartEPCallback(callbackFor(ExtensionPoint::PipelineStart));
+  Builder->registerPipelineEarlySimplificationEPCallback(callbackFor(ExtensionPoint::EarlySimplification));
+  Builder->registerOptimizerEarlyEPCallback(callbackFor(ExtensionPoint::OptimizerEarly));
+  Builder->registerOptimizerLastEPCallback(callbackFor(ExtensionPoint::OptimizerLast));
+  Builder->registerFullLinkTimeOptimizationEarlyEPCallback(callbackFor(ExtensionPoint::FullLtoEarly));
+  Builder->registerFullLinkTimeOptimizationLastEPCallback(callbackFor(ExtensionPoint::FullLtoLast));
 }
