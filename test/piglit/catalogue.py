@@ -23,6 +23,8 @@ def select(folder, filters, sample, seed, has_images):
 
 def read_corrected(folder, name):
     program = Program.read(folder / name)
+    if any(fnmatch(program.source.name, pattern) for pattern in ERRATA["misaligned"]):
+        program.settings["build_options"] = "-Dvolatile=__attribute__((aligned(32)))volatile"
     for test in program.tests:
         if right_size := ERRATA["global_size"].get(test.settings["kernel_name"]):
             test.settings["global_size"] = right_size

@@ -1,6 +1,7 @@
 // A GPU on the CPU: each of the targets' intrinsics as a function, and each work-item as a coroutine.
 // A wave runs on until it must wait for another, so a missing barrier shows.
 
+#include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -142,6 +143,9 @@ static void check_members(uint32_t mask) { require(mask == (1ull << wave_size())
 void nvvm_bar_sync(void) { wait(AT_BARRIER); }
 void nvvm_barrier_cta_sync_aligned_all(void) { wait(AT_BARRIER); }
 void nvvm_bar_warp_sync(uint32_t mask) { check_members(mask), wait(AT_WAVE); }
+float nvvm_lg2_approx_f(float x) { return log2f(x); }
+float nvvm_ex2_approx_f(float x) { return exp2f(x); }
+float nvvm_ex2_approx_f32(float x) { return exp2f(x); }
 void nvvm_membar_cta(void) {}
 void nvvm_membar_gl(void) {}
 void nvvm_membar_sys(void) {}

@@ -144,7 +144,9 @@ class Program:
         packet = ctypes.create_string_buffer(packet.ljust(64, bytes([GARBAGE])))
         hidden = ctypes.create_string_buffer(self.hidden_arguments(kernel, shape, ctypes.addressof(buffer)))
         if self.is_cuda and "@__ocl_launch" in self.ir:
-            stated = (*shape.offset, shape.dimensions) if any(shape.offset) else (0, 0, 0, 0)
+            implied = max(axis + 1 for axis, size in enumerate(shape.grid) if size > 1 or axis == 0)
+            is_plain = not any(shape.offset) and shape.dimensions == implied
+            stated = (0, 0, 0, 0) if is_plain else (*shape.offset, shape.dimensions)
             (ctypes.c_uint64 * 4).in_dll(self.library, "__ocl_launch")[:] = stated
 
         launch = Launch.in_dll(self.library, "launch")
