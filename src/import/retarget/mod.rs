@@ -14,6 +14,7 @@ mod builtin_names;
 mod kernels;
 mod layout;
 mod spaces;
+mod unpack;
 
 use inkwell::GlobalVisibility;
 use inkwell::module::Module;
@@ -51,6 +52,9 @@ fn convert(run: &Run) -> Result<()> {
     adapt_functions(module, run.processor);
     adapt_visibility(module, family);
     adapt_initializers(module)?;
+    if run.plan.forms_work_groups {
+        module.definitions().for_each(unpack::scalarize_packed_operations);
+    }
     if family != Family::Cpu {
         builtin_names::remangle(module, family);
         kernels::adapt_to_gpu(module, family)?;
