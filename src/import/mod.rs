@@ -2,8 +2,8 @@
 //!
 //! [`retarget`] moves SPIR to a CPU or a GPU, and [`spirv`] turns SPIR-V's names into those of OpenCL C's builtins.
 //! Before those, [`whole_program`] drops what no kernel needs, if the plan says so.
-//! A pipeline may have only one of `replace-opencl-builtin` and `pocl-link`, so both start with this, and a second
-//! run changes nothing.
+//! A pipeline may have only one of `replace-opencl-builtin`, `pocl-link` and `ocl-workgroups`, so each starts with
+//! this, and a second run changes nothing.
 
 mod retarget;
 mod spirv;

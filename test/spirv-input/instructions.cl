@@ -43,6 +43,7 @@ OP int2 __spirv_Select(bool, int2, int2);
 OP float __spirv_Dot(float8, float8);
 OP int __spirv_SpecConstant(int, int), __spirv_BitCount(long), __spirv_BitFieldSExtract(int, char, long);
 OP int __spirv_SDot_Rint(short2, short2), __spirv_SUDotKHR_Rint(int, int, int), __spirv_SDot_Rint(char4, char4);
+OP uchar4 __spirv_Bitcast_Ruchar4(float);
 OP uchar __spirv_UDotAccSat_Ruchar(char4, char4, char);
 
 static void core(global int *failed_line) {
@@ -60,6 +61,7 @@ static void core(global int *failed_line) {
   EXPECT(__spirv_SDot_Rint((short2)(-300, 2), (short2)(300, 5)) == -89990);
   EXPECT(__spirv_SDot_Rint((char4)(-1, 2, 3, 4), (char4)(-1, 1, 1, 1)) == 10);
   EXPECT(__spirv_SUDotKHR_Rint(0x02ff, 0x03ff, 0) == -255 + 6);
+  SAME(__spirv_Bitcast_Ruchar4(1.f), (uchar4)(0, 0, 0x80, 0x3f));
   EXPECT(__spirv_UDotAccSat_Ruchar((char4)5, (char4)10, (char)100) == 255);
 }
 
@@ -133,7 +135,10 @@ OP bool __spirv_GroupNonUniformShuffleXor(int, bool, int), __spirv_GroupNonUnifo
 OP int __spirv_SubgroupShuffleINTEL(int, uint), __spirv_SubgroupShuffleXorINTEL(int, uint);
 OP int __spirv_SubgroupShuffleDownINTEL(int, int, uint), __spirv_SubgroupShuffleUpINTEL(int, int, uint);
 
-static void groups(global int *failed_line) {
+OP uint2 __spirv_SubgroupBlockReadINTEL_Ruint2(global uint *);
+OP void __spirv_SubgroupBlockWriteINTEL(global uint *, uint2);
+
+static void groups(global uint *block, global int *failed_line) {
   // Unoptimised, it stays on the stack.
   int scope = WORKGROUP, item = get_local_id(1) * 4 + get_local_id(0), lane = item % 4;
   SAME(__spirv_GroupIAdd(scope, EXCLUSIVE, (int2)(1, item)), (int2)(item, item * (item - 1) / 2));
@@ -147,6 +152,10 @@ static void groups(global int *failed_line) {
   EXPECT(__spirv_SubgroupShuffleXorINTEL(item, 1) == (item ^ 1));
   EXPECT(__spirv_SubgroupShuffleDownINTEL(lane, lane + 4, 3) == lane + 3);
   EXPECT(__spirv_SubgroupShuffleUpINTEL(lane - 4, lane, 3) == lane - 3);
+  __spirv_SubgroupBlockWriteINTEL(block, (uint2)(10 + lane, 20 + lane));
+  sub_group_barrier(CLK_GLOBAL_MEM_FENCE);
+  EXPECT(block[1] == 11 && block[6] == 22);
+  SAME(__spirv_SubgroupBlockReadINTEL_Ruint2(block), (uint2)(10 + lane, 20 + lane));
 }
 
 OP void __spirv_ImageWrite(read_write image2d_t, int2, int4);
@@ -175,6 +184,6 @@ kernel void test(global int *buffer, global int *failed_line, read_write image2d
   opencl_std(failed_line);
   variables(failed_line);
   memory(buffer + 4 * get_global_linear_id(), failed_line);
-  groups(failed_line);
+  groups((global uint *)buffer + 128, failed_line);
   images(bytes, signed_bytes, failed_line);
 }

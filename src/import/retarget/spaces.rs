@@ -3,8 +3,8 @@
 use inkwell::module::Module;
 
 use super::layout::types_in;
-use crate::llvm::Family;
 use crate::llvm::retype::SpaceMapping;
+use crate::llvm::{Family, ModuleExt};
 use crate::pass_api::Result;
 
 // SPIR, NVPTX and AMDGPU agree on these two.
@@ -46,8 +46,11 @@ pub fn mappings(family: Family) -> &'static [SpaceMapping] {
 }
 
 pub fn check_all_are_known(module: &Module) -> Result<()> {
-    let mut spaces = types_in(module).into_iter().filter_map(|ty| ty.address_space());
-    match spaces.find(|&space| space as usize >= FOR_GPUS.len()) {
+    let of_data = types_in(module).into_iter().filter_map(|ty| ty.address_space());
+    let of_code = module.functions().filter_map(|function| function.ty().address_space());
+    let mut unknown =
+        of_data.filter(|&space| space as usize >= FOR_GPUS.len()).chain(of_code.filter(|&space| space != 0));
+    match unknown.next() {
         Some(space) => Err(format!("cannot retarget SPIR that uses address space {space}").into()),
         None => Ok(()),
     }

@@ -50,7 +50,8 @@ impl<'c> Packs<'c> {
         } else {
             scalars.extend(self.scalars_of(&builder, instruction.operand(1)?)?);
             let poison = instruction.ty().element().poison();
-            scalars = instruction.shuffle_mask().iter().map(|lane| lane.map_or(poison, |it| scalars[it])).collect();
+            scalars =
+                instruction.shuffle_mask().iter().map(|lane| lane.map_or(poison, |it| scalars[it])).collect();
         }
         self.0.insert(instruction, scalars);
         Some(())
@@ -61,7 +62,11 @@ impl<'c> Packs<'c> {
         let mut operands = Vec::new();
         for operand in operation.operands() {
             let is_vector = operand.ty().lanes().is_some();
-            operands.push(if is_vector { self.scalars_of(&builder, operand)? } else { vec![operand; count as usize] });
+            operands.push(if is_vector {
+                self.scalars_of(&builder, operand)?
+            } else {
+                vec![operand; count as usize]
+            });
         }
         let (mut results, mut vector) = (Vec::new(), operation.ty().poison());
         for lane in 0..count {

@@ -17,6 +17,13 @@ pub const ROWS: &[Row] = &[
         "ConvertFToU ConvertFToS ConvertSToF ConvertUToF UConvert SConvert FConvert SatConvertSToU SatConvertUToS",
         convert_operand,
     ),
+    Row::new("Bitcast", |x| {
+        let (operand, to) = (x.number(0)?, x.result_type()?);
+        if operand.value.ty().bits() != to.lanes * to.scalar.bits() {
+            return Err(format!("{} and {to} differ in size", operand.value.ty()));
+        }
+        Ok(operand.reinterpret(to))
+    }),
     Row::opaque("GenericCastToPtrExplicit", cast_if_in_space),
     Row::opaque("GenericCastToPtr PtrCastToGeneric", |x| {
         let is_pointer = x.call.ty().address_space().is_some();

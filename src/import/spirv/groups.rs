@@ -7,7 +7,7 @@ use super::synchronization::execution_scope;
 use crate::emit::expr::Expr;
 use crate::llvm::Value;
 use crate::signature::Scalar::{Bool, Int};
-use crate::signature::SourceType;
+use crate::signature::{Numeric, SourceType};
 
 pub const ROWS: &[Row] = &[
     Row::new("GroupAll", |x| vote(x, &format!("{}_all", execution_scope(x)?))),
@@ -70,6 +70,14 @@ pub const ROWS: &[Row] = &[
     Row::new("SubgroupShuffleXorINTEL", |x| shuffle(x, x.number(0)?, own_lane(x)? ^ scalar_uint(x, 1)?)),
     Row::new("SubgroupShuffleDownINTEL", |x| shuffle_pair(x, own_lane(x)? + scalar_uint(x, 2)?)),
     Row::new("SubgroupShuffleUpINTEL", |x| shuffle_pair(x, own_lane(x)? + max_size(x)? - scalar_uint(x, 2)?)),
+    Row::new("SubgroupBlockReadINTEL", block_read),
+    Row::effect("SubgroupBlockWriteINTEL", |x| {
+        let data = x.number(1)?;
+        for (lane, address) in data.lanes().zip(block_addresses(x, data.ty)?) {
+            x.builder.store(lane.value, address, lane.bits().div_ceil(8));
+        }
+        Ok(())
+    }),
 ];
 
 /// Most builtins take only scalars, and none takes a `bool`.
@@ -180,6 +188,25 @@ fn shuffle_pair<'a>(site: Site<'a>, position: Expr<'a>) -> Outcome<Expr<'a>> {
     let is_in_first = position.lt(size);
     let source = is_in_first.select(position, position - size);
     Ok(is_in_first.select(shuffle(site, first, source)?, shuffle(site, second, source)?))
+}
+
+/// Where this work-item's lanes of a `ty` are. Memory holds the first lane of each work-item, then the second of each,
+/// and so on.
+fn block_addresses(site: Site, ty: Numeric) -> Outcome<Vec<Value>> {
+    let (block, first, stride) = (site.pointer(0)?, own_lane(site)?, max_size(site)?);
+    let element = ty.scalar.with_lanes(1).ir_type(site.builder.context());
+    Ok((0..ty.lanes)
+        .map(|lane| site.builder.element_address(element, block, (first + stride * lane).value))
+        .collect())
+}
+
+fn block_read(site: Site) -> Outcome<Expr> {
+    let ty = site.result_type()?;
+    let element = ty.scalar.with_lanes(1).ir_type(site.builder.context());
+    let load = |address| {
+        Expr::from_ir(site.builder, site.builder.load(element, address, ty.scalar.bits().div_ceil(8)))
+    };
+    Ok(Expr::gather(block_addresses(site, ty)?.into_iter().map(load)))
 }
 
 /// It rotates within clusters if it has their size, and otherwise within the largest sub-group.

@@ -3,6 +3,23 @@
 use crate::signature::{Numeric, Space, split_symbol};
 
 const PREFIX: &str = "__spirv_";
+const INTRINSIC_PREFIX: &str = "llvm.spv.";
+
+/// The intrinsics of LLVM's SPIR-V back end that clang's header makes of the built-in variables.
+const INTRINSICS: [(&str, &str); 12] = [
+    ("thread.id.in.group", "LocalInvocationId"),
+    ("thread.id", "GlobalInvocationId"),
+    ("group.id", "WorkgroupId"),
+    ("num.workgroups", "NumWorkgroups"),
+    ("workgroup.size", "WorkgroupSize"),
+    ("global.size", "GlobalSize"),
+    ("global.offset", "GlobalOffset"),
+    ("subgroup.size", "SubgroupSize"),
+    ("subgroup.max.size", "SubgroupMaxSize"),
+    ("num.subgroups", "NumSubgroups"),
+    ("subgroup.id", "SubgroupId"),
+    ("subgroup.local.invocation.id", "SubgroupLocalInvocationId"),
+];
 
 /// By their numbers in SPIR-V's `FPRoundingMode`.
 pub const ROUNDING_SUFFIXES: [&str; 4] = ["_rte", "_rtz", "_rtp", "_rtn"];
@@ -22,7 +39,7 @@ pub struct Name {
 }
 
 pub fn is_spirv(symbol: &str) -> bool {
-    split_symbol(symbol).0.starts_with(PREFIX)
+    split_symbol(symbol).0.starts_with(PREFIX) || symbol.starts_with(INTRINSIC_PREFIX)
 }
 
 /// LLVM appends `.1` and so on where a module declares one name with several types.
@@ -33,6 +50,10 @@ pub fn without_number(symbol: &str) -> &str {
 impl Name {
     /// None for a name that is not SPIR-V's, or has an unknown postfix.
     pub fn parse(symbol: &str) -> Option<Self> {
+        if let Some(intrinsic) = symbol.strip_prefix(INTRINSIC_PREFIX) {
+            let (_, variable) = INTRINSICS.iter().find(|(name, _)| intrinsic.starts_with(name))?;
+            return Some(Self { opcode: variable.to_string(), ..Self::default() });
+        }
         let text = split_symbol(without_number(symbol)).0.strip_prefix(PREFIX)?;
         // Only the names of OpenCL.std have underscores of their own, and those have no capitals.
         let end = if text.starts_with("ocl_") { text.find("_R") } else { text.find('_') };

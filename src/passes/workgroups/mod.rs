@@ -48,7 +48,7 @@ use crate::device::kernels::{SPIR_KERNELS, kernels};
 use crate::emit::{output_file, visibility};
 use crate::llvm::{Function, ModuleExt, Symbol, remove_from_used_lists};
 use crate::pass_api::{OptionKind, Options, Pass, PassInfo, Result, Role, Run};
-use crate::repairs;
+use crate::{import, repairs};
 use flatten::Flattener;
 use kernel::Kernel;
 use lanes::choice;
@@ -77,6 +77,10 @@ struct WorkGroups {
 }
 
 impl Pass for WorkGroups {
+    fn prepare(&self, run: &Run) -> Result<bool> {
+        import::apply(run, run.plan.leaves_to_library)
+    }
+
     fn run(&self, run: &Run) -> Result<bool> {
         let sources = source_kernels(run);
         // A build needs the header of a file of helpers too, but a second run must not replace the first's.

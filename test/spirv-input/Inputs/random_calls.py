@@ -61,7 +61,7 @@ def main():
         if done.returncode == 0:
             break
         refused = re.findall(
-            r"cannot lower __spirv_.*, called by caller(\d+): \w", done.stderr.replace("_Z", "__spirv_")
+            r"cannot lower __spirv_.*, called by caller(\d+): \S", done.stderr.replace("_Z", "__spirv_")
         )
         assert refused and "internal error" not in done.stderr, done.stderr[:2000]
         for number in refused:
