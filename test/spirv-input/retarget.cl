@@ -12,6 +12,10 @@
 // RUN: FileCheck %s --check-prefix=OPT < %t.ll
 // RUN: %opt -passes=replace-opencl-builtin -S %t.ll | diff -I ModuleID -I '^;' %t.ll -
 
+// The callee's copy of a struct is not the caller's, whatever the optimiser inferred of it.
+// RUN: clang --target=spir64 -cl-std=CL2.0 -O2 -c -emit-llvm %s -o %t.bc
+// RUN: %clang $amdgpu -O2 -S -emit-llvm %t.bc -o - | FileCheck %s --check-prefix=COPY
+
 // OPT: target datalayout = "{{.*}}-n16:32:64"
 // CHECK: @table = {{.*}}addrspace(4) constant
 // CHECK: @places = {{.*}}addrspace(4) constant {{.*}}ptr addrspace(4)
@@ -44,3 +48,11 @@ kernel void k(global float *out, constant float *in, local float *passed, Settin
   barrier(CLK_LOCAL_MEM_FENCE);
   *out = shared[get_local_id(0)] + whole + read_imagef(image, (int2)0).x;
 }
+
+typedef struct { int numbers[4]; } Array;
+__attribute__((noinline)) int change(Array copy, int index) { return copy.numbers[index] += 100; }
+
+// COPY-LABEL: @pass(
+// COPY: store {{.*}}1234
+// COPY: {{^ *%[0-9]+ = call}} {{.*}}@change(
+int pass(int index) { return change((Array){{1234, 2, 3, 4}}, index); }

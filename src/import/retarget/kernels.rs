@@ -6,7 +6,8 @@ use super::spaces::{CONSTANT, LOCAL};
 use crate::device::call_graph::CallGraph;
 use crate::device::kernels::{self, describe, kernels};
 use crate::llvm::{
-    AttributeKind, Builder, Convention, Family, Function, ModuleExt, Node, Opcode, Target, Type,
+    AttributeKind, Builder, Convention, Family, Function, Memory, ModuleExt, Node, Opcode, Target, Type,
+    Value,
 };
 use crate::pass_api::Result;
 use crate::signature::Space;
@@ -36,7 +37,7 @@ pub fn describe_parameters(module: &Module) {
 
 pub fn adapt_to_gpu(module: &Module, family: Family) -> Result<()> {
     if family == Family::Amdgpu {
-        module.functions().for_each(copy_arguments_in_callee);
+        copy_arguments_in_callees(module);
     }
     inline_calls_to_kernels(module)?;
     for kernel in kernels(module) {
@@ -51,30 +52,44 @@ pub fn adapt_to_gpu(module: &Module, family: Family) -> Result<()> {
 
 /// AMDGPU has `byval` only for the stack's address space, and not for kernels. So the caller passes its own
 /// object, which the callee copies.
-fn copy_arguments_in_callee(function: Function) {
+fn copy_arguments_in_callees(module: &Module) {
     let byval = AttributeKind::named("byval");
-    for call in function.calls_made() {
+    for call in module.definitions().flat_map(Function::calls_made) {
         for index in 0..call.arguments().len() as u32 {
-            call.remove_argument_attribute(index, byval);
+            if call.has_argument_attribute(index, byval) {
+                // What LLVM has inferred is about the callee's copy.
+                call.clear_argument_attributes(index);
+                call.set_memory(Memory::ReadWrite);
+                call.let_callee_access_stack();
+            }
         }
     }
+    for function in module.functions() {
+        for (index, parameter) in (0..).zip(function.parameters()) {
+            if let Some(ty) = function.byval_type(index) {
+                copy_on_entry(function, index, parameter, ty);
+            }
+        }
+    }
+}
+
+fn copy_on_entry<'c>(function: Function<'c>, index: u32, parameter: Value<'c>, ty: Type<'c>) {
     let module = function.module();
     let target = Target::of(&module);
-    for (index, parameter) in (0..).zip(function.parameters()) {
-        let Some(ty) = function.byval_type(index) else { continue };
-        function.remove_parameter_attribute(index, byval);
-        if function.convention().is_kernel() {
-            function.pass_by_reference(index, ty);
-        }
-        if function.is_declaration() {
-            continue;
-        }
-        let builder = Builder::before(function.first_statement());
-        let copy = builder.alloca(ty);
-        copy.set_alignment(target.alignment_of(ty).max(function.parameter_alignment(index).unwrap_or(1)));
-        parameter.replace_all_uses_with(builder.cast(Opcode::LLVMAddrSpaceCast, copy, parameter.ty()));
-        builder.copy_bytes(copy, parameter, builder.int_type(64).const_int(target.size_of(ty).into()));
+    let alignment = function.parameter_alignment(index).unwrap_or(target.alignment_of(ty));
+    function.clear_parameter_attributes(index);
+    function.set_memory(Memory::ReadWrite);
+    if function.convention().is_kernel() {
+        function.pass_by_reference(index, ty, alignment);
     }
+    if function.is_declaration() {
+        return;
+    }
+    let builder = Builder::before(function.first_statement());
+    let copy = builder.alloca(ty);
+    copy.set_alignment(alignment.max(target.alignment_of(ty)));
+    parameter.replace_all_uses_with(builder.cast(Opcode::LLVMAddrSpaceCast, copy, parameter.ty()));
+    builder.copy_bytes(copy, parameter, builder.int_type(64).const_int(target.size_of(ty).into()));
 }
 
 /// Neither GPU lets a function call a kernel.

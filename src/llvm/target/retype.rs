@@ -2,8 +2,8 @@
 
 use std::ffi::CStr;
 
-use inkwell::attributes::AttributeLoc;
-use inkwell::llvm_sys::core::{LLVMCreateTypeAttribute, LLVMSetDataLayout};
+use inkwell::attributes::{Attribute, AttributeLoc};
+use inkwell::llvm_sys::core::{LLVMCreateTypeAttribute, LLVMIsACallInst, LLVMSetDataLayout};
 use inkwell::llvm_sys::target::LLVMSetModuleDataLayout;
 use inkwell::module::Module;
 
@@ -59,19 +59,31 @@ impl<'c> Function<'c> {
         unsafe { ffi::ocl_cast_parameters(self, Slice::new(parameters)) }
     }
 
+    pub fn clear_parameter_attributes(self, index: u32) {
+        ffi::ocl_clear_parameter_attributes(self.value(), index);
+    }
+
     /// Says that parameter `index` points to an argument of type `ty`, which the function must not change.
-    pub fn pass_by_reference(self, index: u32, ty: Type<'c>) {
-        let kind = AttributeKind::named("byref").0;
+    pub fn pass_by_reference(self, index: u32, ty: Type<'c>, alignment: u32) {
+        let (context, kind) = (ty.context(), AttributeKind::named("byref").0);
         // SAFETY: `byref` is an attribute with a type, and LLVM has just made it.
-        let attribute = unsafe {
-            inkwell::attributes::Attribute::new(LLVMCreateTypeAttribute(ty.context().raw(), kind, ty.0))
-        };
-        self.inkwell().add_attribute(AttributeLoc::Param(index), attribute);
+        let by_reference = unsafe { Attribute::new(LLVMCreateTypeAttribute(context.raw(), kind, ty.0)) };
+        let aligned = context.create_enum_attribute(AttributeKind::named("align").0, alignment.into());
+        for attribute in [by_reference, aligned] {
+            self.inkwell().add_attribute(AttributeLoc::Param(index), attribute);
+        }
     }
 }
 
 impl Call<'_> {
-    pub fn remove_argument_attribute(self, index: u32, kind: AttributeKind) {
-        self.call_site().remove_enum_attribute(AttributeLoc::Param(index), kind.0);
+    pub fn clear_argument_attributes(self, index: u32) {
+        ffi::ocl_clear_parameter_attributes(self.value(), index);
+    }
+
+    /// Removes `tail`, which promises that the callee touches none of the caller's stack slots.
+    pub fn let_callee_access_stack(self) {
+        if self.is(LLVMIsACallInst) {
+            self.call_site().set_tail_call(false);
+        }
     }
 }
