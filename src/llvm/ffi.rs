@@ -231,6 +231,7 @@ unsafe extern "C" {
     pub safe fn ocl_set_named_metadata<'c>(module: ModuleHandle<'c>, name: Bytes, nodes: Slice<MdNode<'c>>);
     pub safe fn ocl_knows_metadata_kind(context: ContextRef, kind: Bytes) -> bool;
     pub safe fn ocl_subprogram_name<'c>(function: Function<'c>, name: &mut Bytes<'c>) -> bool;
+    pub safe fn ocl_describes_all_calls(function: Function) -> bool;
     pub safe fn ocl_copy_subprogram<'c>(from: Function<'c>, to: Function<'c>);
     pub safe fn ocl_ensure_debug_location(call: Call) -> bool;
     /// `ty` is a function type that fits the call's arguments and uses.

@@ -15,13 +15,13 @@ use crate::signature::{Signature, SourceType};
 const SPIR_32: &CStr = c"e-p:32:32-i64:64";
 const SPIR_64: &CStr = c"e-i64:64";
 
-/// `stated_bits` is the width of a pointer in the layout that the module had when the plugin first saw it.
-pub fn check_target(module: &Module, target: Target, stated_bits: u32) -> Result<()> {
+/// `stated_bits` is the width of a pointer in the layout that the module had when the plugin first saw it, if any.
+pub fn check_target(module: &Module, target: Target, stated_bits: Option<u32>) -> Result<()> {
     let name = target.architecture_name;
     if !target.is_little_endian() {
         return Err(format!("cannot retarget SPIR to {name}, which is big-endian").into());
     }
-    let mut evidence = vec![stated_bits];
+    let mut evidence = Vec::from_iter(stated_bits);
     evidence.extend(addressing_bits(module));
     evidence.extend(module.functions().filter_map(size_bits));
     let own_bits = target.pointer_bits();

@@ -20,7 +20,9 @@ use inkwell::GlobalVisibility;
 use inkwell::module::Module;
 
 use crate::device::producer::{RETARGETED, SPIR_METADATA};
-use crate::llvm::{Convention, Family, ModuleExt, Node, Processor, SymbolKind, Target, retype};
+use crate::llvm::{
+    Convention, Family, Function, ModuleExt, Node, Processor, SymbolKind, Target, back_ends, retype,
+};
 use crate::pass_api::{Result, Run};
 
 pub fn apply(run: &Run) -> Result<()> {
@@ -39,7 +41,7 @@ pub fn apply(run: &Run) -> Result<()> {
 
 fn convert(run: &Run) -> Result<()> {
     let (module, family) = (run.module, run.target.family);
-    let stated_bits = run.target.pointer_bits();
+    let stated_bits = module.layout().map(|_| run.target.pointer_bits());
     retype::adopt_layout_of_triple(module);
     let target = Target::of(module);
     layout::check_target(module, target, stated_bits)?;
@@ -52,7 +54,16 @@ fn convert(run: &Run) -> Result<()> {
     adapt_functions(module, run.processor);
     adapt_visibility(module, family);
     adapt_initializers(module)?;
-    if run.plan.forms_work_groups {
+    if back_ends::crashes_on_described_calls(target)
+        && module.definitions().any(Function::describes_all_calls)
+    {
+        run.warn(
+            "dropped the debug info of optimised SPIR, on which this LLVM's NVPTX back end crashes",
+            None,
+        );
+        module.strip_debug_info();
+    }
+    if run.plan.forms_work_groups || family == Family::Amdgpu {
         module.definitions().for_each(unpack::scalarize_packed_operations);
     }
     if family != Family::Cpu {

@@ -11,17 +11,19 @@
 
 use std::collections::HashMap;
 
-use crate::llvm::Opcode::{LLVMGetElementPtr, LLVMInsertElement, LLVMShuffleVector};
+use inkwell::IntPredicate::EQ;
+
+use crate::llvm::Opcode::{LLVMExtractElement, LLVMGetElementPtr, LLVMInsertElement, LLVMShuffleVector};
 use crate::llvm::{Builder, Function, Value};
 
 pub fn scalarize_packed_operations(function: Function) {
     let mut packs = Packs::default();
     for instruction in Vec::from_iter(function.instructions()) {
-        let Some(count) = instruction.ty().lanes() else { continue };
         match instruction.opcode() {
+            Some(LLVMExtractElement) => packs.select_lane(instruction),
             Some(LLVMInsertElement | LLVMShuffleVector) => packs.record_move(instruction),
             Some(LLVMGetElementPtr) => None,
-            _ if instruction.is_lanewise() => packs.scalarize(instruction, count),
+            _ if instruction.is_lanewise() => packs.scalarize(instruction),
             _ => None,
         };
     }
@@ -57,7 +59,23 @@ impl<'c> Packs<'c> {
         Some(())
     }
 
-    fn scalarize(&mut self, operation: Value<'c>, count: u32) -> Option<()> {
+    /// The translator makes such a vector for `get_global_id(n)`, and LLVM 19's AMDGPU back end aborts on a variable
+    /// index into three `long`s.
+    fn select_lane(&self, extraction: Value<'c>) -> Option<()> {
+        let index = extraction.operand(1).filter(|index| !index.is_constant())?;
+        let scalars = self.0.get(&extraction.operand(0)?).filter(|scalars| scalars.len() == 3)?;
+        let (builder, mut chosen) = (Builder::before(extraction), scalars[0]);
+        let index = builder.resize(index, builder.int_type(64), false);
+        for (lane, &scalar) in (1..).zip(&scalars[1..]) {
+            chosen = builder.select(builder.icmp(EQ, index, index.ty().const_int(lane)), scalar, chosen);
+        }
+        // It is not erased, because it may be one of the scalars of a pack.
+        extraction.replace_all_uses_with(chosen);
+        Some(())
+    }
+
+    fn scalarize(&mut self, operation: Value<'c>) -> Option<()> {
+        let count = operation.ty().lanes()?;
         let builder = Builder::before(operation);
         let mut operands = Vec::new();
         for operand in operation.operands() {

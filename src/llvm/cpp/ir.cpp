@@ -123,6 +123,11 @@ bool ocl_subprogram_name(LLVMValueRef F, Bytes *Name) {
   return Subprogram != nullptr;
 }
 
+bool ocl_describes_all_calls(LLVMValueRef F) {
+  DISubprogram *Subprogram = unwrap<Function>(F)->getSubprogram();
+  return Subprogram && Subprogram->areAllCallsDescribed();
+}
+
 void ocl_copy_subprogram(LLVMValueRef From, LLVMValueRef To) {
   DISubprogram *Model = unwrap<Function>(From)->getSubprogram();
   if (!Model)

@@ -98,6 +98,11 @@ impl<'c> Function<'c> {
         ffi::ocl_subprogram_name(self, &mut name).then(|| name.as_slice())
     }
 
+    /// Whether its debug info has `DIFlagAllCallsDescribed`.
+    pub fn describes_all_calls(self) -> bool {
+        ffi::ocl_describes_all_calls(self)
+    }
+
     /// Gives this function a copy of the `DISubprogram` of `model`, if that has one.
     pub fn copy_debug_info_from(self, model: Self) {
         ffi::ocl_copy_subprogram(model, self);

@@ -24,6 +24,12 @@ pub fn can_return(target: Target, ty: Type) -> bool {
     !(cfg!(all(llvm_21, not(llvm_22))) && target.family == Family::Nvptx && is_wide)
 }
 
+/// Whether the back end may crash on a call in a function with `DIFlagAllCallsDescribed`. Clang never gives that flag
+/// to code for NVPTX.
+pub fn crashes_on_described_calls(target: Target) -> bool {
+    cfg!(not(llvm_22)) && target.family == Family::Nvptx
+}
+
 /// How a back end passes a `half` to the routines that convert it.
 pub enum HalfRoutines {
     InFloatRegisters,
