@@ -5,13 +5,14 @@ use std::sync::Arc;
 
 use inkwell::module::Module;
 
-use crate::llvm::{self, Analyses, Function, Location, Severity, Target, Value};
+use crate::llvm::{self, Analyses, Function, Location, Processor, Severity, Target, Value};
 
 /// One run of a pass on a module.
 pub struct Run<'a, 'c> {
     pub name: &'static CStr,
     pub module: &'a Module<'c>,
     pub target: Target<'a>,
+    pub processor: &'a Processor,
     pub plan: &'a Plan,
     pub analyses: Analyses<'a>,
 }
@@ -41,6 +42,10 @@ pub struct Plan {
     pub forms_work_groups: bool,
     /// The symbols that the user asked any pass to keep visible.
     pub exports: Vec<String>,
+    /// This run starts by internalising all but the kernels and the `exports`.
+    pub internalizes: bool,
+    /// The pipeline is a linker's. The module may hold host code too, and the linker finds what is undefined.
+    pub is_in_linker: bool,
 }
 
 /// Selects the declarations whose calls a pass replaces.

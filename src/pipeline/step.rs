@@ -7,16 +7,43 @@ use inkwell::module::Module;
 use super::plan::Job;
 use super::recovery::transform_or_empty;
 use super::schedule::Slot;
-use crate::device::kernels::is_device_code;
-use crate::llvm::{self, Analyses, ModuleExt, Severity, Target};
+use crate::device::producer::Producer;
+use crate::llvm::{self, Analyses, ModuleExt, Processor, Remark, Severity, Target};
 use crate::pass_api::{PassInfo, Result, Run};
+
+/// The modules on which a step runs. Those of every language pass through a default pipeline.
+#[derive(Clone, Copy)]
+pub enum Scope {
+    /// For a pass of the configured lists.
+    OpenCl,
+    /// For one that `-ocl-passes` names.
+    DeviceCode,
+    /// For one that a pipeline string names.
+    Everything,
+}
+
+impl Scope {
+    /// It completes "skipped the module: ...".
+    fn reason_to_skip(self, module: &Module) -> Option<&'static str> {
+        if matches!(self, Self::Everything) {
+            return None;
+        }
+        match (Producer::of(module), self) {
+            (Producer::Host, _) => Some("it is no device code"),
+            (Producer::OtherDevice, Self::OpenCl) => {
+                Some("it is not OpenCL, and only the passes that -ocl-passes names run on other device code")
+            }
+            _ => None,
+        }
+    }
+}
 
 pub enum Step {
     Pass {
         info: &'static PassInfo,
         slot: Slot,
-        /// The step is part of a default pipeline, which C and C++ modules pass through too.
-        skips_host_code: bool,
+        processor: Processor,
+        scope: Scope,
     },
     /// A mistake in the configuration. The host offers diagnostics only once there is a module.
     Refusal(String),
@@ -25,8 +52,8 @@ pub enum Step {
 impl Step {
     /// Returns whether the module changed. Failures and panics become diagnostics.
     pub fn run(&self, module: &Module, analyses: Analyses) -> bool {
-        let (info, slot, skips_host_code) = match self {
-            Self::Pass { info, slot, skips_host_code } => (info, slot, *skips_host_code),
+        let (info, slot, processor, scope) = match self {
+            Self::Pass { info, slot, processor, scope } => (info, slot, processor, *scope),
             Self::Refusal(cause) => {
                 llvm::diagnose(module, Severity::Error, cause, None);
                 return false;
@@ -41,11 +68,11 @@ impl Step {
         let started = Instant::now();
         let mut running = info.name();
         let outcome = transform_or_empty(module, || {
-            if skips_host_code && !is_device_code(module) {
-                Ok(false)
-            } else {
-                run_tasks(slot, module, analyses, &mut running)
-            }
+            let Some(reason) = scope.reason_to_skip(module) else {
+                return run_tasks(slot, module, processor, analyses, &mut running);
+            };
+            report_skipped(info, module, reason);
+            Ok(false)
         });
         log::debug!("{} took {:.3} ms", info.name(), started.elapsed().as_secs_f64() * 1e3);
         outcome.unwrap_or_else(|error| {
@@ -57,20 +84,49 @@ impl Step {
     }
 }
 
+/// LLVM has no remark about a module, so it is about the first function.
+fn report_skipped(info: &PassInfo, module: &Module, reason: &str) {
+    if llvm::remarks_wanted(module.get_context(), info.name)
+        && let Some(function) = module.definitions().next()
+    {
+        llvm::remark(
+            info.name,
+            Remark::Missed,
+            &format!("skipped the module: {reason}"),
+            function.first_statement(),
+        );
+    }
+}
+
 /// Keeps in `running` the name of the pass to which an error belongs.
-fn run_tasks(slot: &Slot, module: &Module, analyses: Analyses, running: &mut &'static str) -> Result<bool> {
+fn run_tasks(
+    slot: &Slot,
+    module: &Module,
+    processor: &Processor,
+    analyses: Analyses,
+    running: &mut &'static str,
+) -> Result<bool> {
     if module.has_typed_pointers() {
         return Err("the module uses typed pointers; only opaque ones are supported".into());
     }
     let mut changed = false;
     for task in slot.tasks() {
-        let run =
-            Run { name: task.info.name, module, target: Target::of(module), plan: &task.plan, analyses };
+        let run = Run {
+            name: task.info.name,
+            module,
+            target: Target::of(module),
+            processor,
+            plan: &task.plan,
+            analyses,
+        };
         *running = task.info.name();
         match task.job {
-            Job::Transform => changed |= task.pass.run(&run)?,
+            Job::Transform => {
+                changed |= task.pass.prepare(&run)?;
+                changed |= task.pass.run(&Run { target: Target::of(module), ..run })?;
+            }
             // The pass itself may be going to skip this module.
-            _ if !is_device_code(module) => {}
+            _ if Producer::of(module) != Producer::OpenCl => {}
             Job::CheckTarget => task.pass.check_target(&run)?,
             Job::CheckSource => task.pass.check_source(&run)?,
         }

@@ -7,6 +7,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/ModRef.h>
 #include <llvm/Transforms/IPO/FunctionImport.h>
 #include <llvm/Transforms/Utils/Local.h>
@@ -31,6 +32,12 @@ TripleParts ocl_triple_parts(LLVMModuleRef M) {
 }
 
 unsigned ocl_alloca_address_space(LLVMModuleRef M) { return unwrap(M)->getDataLayout().getAllocaAddrSpace(); }
+
+// What AMDGPU's back end assumes of a module that states no version. Clang's -mcode-object-version sets it.
+unsigned ocl_default_code_object_version() {
+  cl::Option *Option = cl::getRegisteredOptions().lookup("amdhsa-code-object-version");
+  return Option ? static_cast<cl::opt<unsigned> *>(Option)->getValue() : 0;
+}
 
 LLVMValueRef ocl_symbol(LLVMModuleRef M, Bytes Name) { return wrap(unwrap(M)->getNamedValue(Name)); }
 
@@ -71,6 +78,10 @@ void ocl_make_external(LLVMValueRef Symbol) {
   unwrap<GlobalValue>(Symbol)->setDSOLocal(false);
 }
 
+void ocl_allow_preemption(LLVMValueRef Symbol) {
+  unwrap<GlobalValue>(Symbol)->setDSOLocal(unwrap<GlobalValue>(Symbol)->isImplicitDSOLocal());
+}
+
 LLVMValueRef ocl_undefine(LLVMValueRef Symbol) {
   GlobalValue *Definition = unwrap<GlobalValue>(Symbol);
   if (convertToDeclaration(*Definition))
@@ -99,11 +110,22 @@ void ocl_set_named_metadata(LLVMModuleRef M, Bytes Name, Slice<LLVMValueRef> Nod
     List->eraseFromParent();
 }
 
+bool ocl_knows_metadata_kind(LLVMContextRef C, Bytes Kind) {
+  SmallVector<StringRef, 64> Kinds;
+  unwrap(C)->getMDKindNames(Kinds);
+  return is_contained(Kinds, Kind.text());
+}
+
 bool ocl_subprogram_name(LLVMValueRef F, Bytes *Name) {
   DISubprogram *Subprogram = unwrap<Function>(F)->getSubprogram();
   if (Subprogram)
     *Name = toBytes(Subprogram->getName());
   return Subprogram != nullptr;
+}
+
+bool ocl_describes_all_calls(LLVMValueRef F) {
+  DISubprogram *Subprogram = unwrap<Function>(F)->getSubprogram();
+  return Subprogram && Subprogram->areAllCallsDescribed();
 }
 
 void ocl_copy_subprogram(LLVMValueRef From, LLVMValueRef To) {

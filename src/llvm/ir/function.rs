@@ -83,10 +83,24 @@ impl<'c> Function<'c> {
         }
     }
 
+    /// Attaches `!kind !{operands}`, in place of any other attachment of that kind.
+    pub fn set_attachment(self, kind: &str, operands: &[Node<'c>]) {
+        let context = self.ty().context();
+        // SAFETY: a function is a global object.
+        unsafe { LLVMGlobalEraseMetadata(self.value().0, context.get_kind_id(kind)) };
+        let node = Node::tuple(context, operands).expect_md_node();
+        ffi::ocl_add_attachment(self.symbol(), ffi::Bytes::of(kind), node);
+    }
+
     /// The name in the function's debug info, if it has any.
     pub fn debug_name(self) -> Option<&'c [u8]> {
         let mut name = ffi::Bytes::of("");
         ffi::ocl_subprogram_name(self, &mut name).then(|| name.as_slice())
+    }
+
+    /// Whether its debug info has `DIFlagAllCallsDescribed`.
+    pub fn describes_all_calls(self) -> bool {
+        ffi::ocl_describes_all_calls(self)
     }
 
     /// Gives this function a copy of the `DISubprogram` of `model`, if that has one.

@@ -1,6 +1,6 @@
 //! Where the back ends differ between majors.
 
-use crate::llvm::{Architecture, Builder, Family, System, Target, Type, Value};
+use crate::llvm::{Architecture, Builder, Family, System, Target, Type, Value, ffi};
 
 /// Whether AMDGPU's back end rounds the square root of a `double` correctly. Before LLVM 17 it uses an instruction
 /// that gives only half the bits.
@@ -22,6 +22,12 @@ pub fn loses_halves_cast_from_integers(target: Target) -> bool {
 pub fn can_return(target: Target, ty: Type) -> bool {
     let is_wide = ty.is_float() && ty.element_bits() == 32 && ty.lanes() >= Some(4);
     !(cfg!(all(llvm_21, not(llvm_22))) && target.family == Family::Nvptx && is_wide)
+}
+
+/// Whether the back end may crash on a call in a function with `DIFlagAllCallsDescribed`. Clang never gives that flag
+/// to code for NVPTX.
+pub fn crashes_on_described_calls(target: Target) -> bool {
+    cfg!(not(llvm_22)) && target.family == Family::Nvptx
 }
 
 /// How a back end passes a `half` to the routines that convert it.
@@ -53,7 +59,7 @@ pub fn vectoriser_masks_calls() -> bool {
 /// The module flag that holds the code object version, and the version that the back end assumes without it.
 pub fn amdgpu_code_object_version() -> (&'static str, u64) {
     let flag = if cfg!(llvm_19) { "amdhsa_code_object_version" } else { "amdgpu_code_object_version" };
-    (flag, if cfg!(llvm_18) { 500 } else { 400 })
+    (flag, 100 * u64::from(ffi::ocl_default_code_object_version()))
 }
 
 impl<'c> Builder<'c> {

@@ -34,10 +34,10 @@ mod uses;
 
 use crate::builtins::gpu;
 use crate::builtins::printf::unmangle_printf;
-use crate::device::kernels::is_device_code;
+use crate::device::producer::Producer;
 use crate::llvm::{Family, back_ends};
 use crate::pass_api::{Pass, PassInfo, Result, Role, Run};
-use crate::repairs;
+use crate::{import, repairs};
 use library::Library;
 use options::LinkOptions;
 
@@ -52,6 +52,10 @@ struct Link {
 }
 
 impl Pass for Link {
+    fn prepare(&self, run: &Run) -> Result<bool> {
+        import::apply(run, run.plan.leaves_to_library || !self.options.libraries.is_empty())
+    }
+
     fn run(&self, run: &Run) -> Result<bool> {
         let options = &self.options;
         let program = run.module;
@@ -63,7 +67,7 @@ impl Pass for Link {
             libraries.push(Library::open(path, options.use_cache)?);
         }
         // Asked before the link, which brings in the libraries' OpenCL metadata.
-        let is_opencl = is_device_code(program);
+        let is_opencl = Producer::of(program) == Producer::OpenCl;
 
         // Give declarations the names under which the libraries define them.
         let mut changed = false;
@@ -102,6 +106,8 @@ impl Pass for Link {
     fn role(&self) -> Role {
         Role {
             links_library: !self.options.libraries.is_empty(),
+            can_internalize: true,
+            is_whole_program: self.options.is_whole_program,
             exports: self.options.aux.clone(),
             ..Role::default()
         }
