@@ -94,12 +94,6 @@ impl<'c> Value<'c> {
         unsafe { LLVMSetVolatile(self.0, is_volatile.into()) }
     }
 
-    /// Whether this is a `getelementptr inbounds`.
-    pub fn is_in_bounds(self) -> bool {
-        // SAFETY: it is a `getelementptr`.
-        self.opcode() == Some(LLVMGetElementPtr) && unsafe { LLVMIsInBounds(self.0) != 0 }
-    }
-
     /// The type that a `getelementptr` indexes.
     pub fn indexed_type(self) -> Type<'c> {
         assert!(self.opcode() == Some(LLVMGetElementPtr));

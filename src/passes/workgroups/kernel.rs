@@ -111,7 +111,7 @@ impl<'c> Kernel<'c> {
         }
         self.optimise(run, self.work_item, "early-cse,instcombine,simplifycfg");
         if self.demanded_lanes != Some(1) {
-            if small_arrays::speculate_swaps(self.work_item) {
+            if small_arrays::speculate_swaps(self.work_item, run.target) {
                 self.optimise(run, self.work_item, "early-cse,simplifycfg");
             }
             if small_arrays::expand_stores_through_phis(self.work_item, run.target) {

@@ -15,7 +15,7 @@ const MAX_SPECULATED: usize = 6;
 
 /// Makes `if (a[k] > a[k + 1]) swap(...)` store in any case, if only the old values. In a batch that branch is
 /// hard to predict. Returns whether there was one.
-pub fn speculate_swaps(work_item: Function) -> bool {
+pub fn speculate_swaps(work_item: Function, target: Target) -> bool {
     let mut edges_into = HashMap::new();
     for successor in work_item.blocks().flat_map(Block::successors) {
         *edges_into.entry(successor).or_insert(0) += 1;
@@ -24,30 +24,34 @@ pub fn speculate_swaps(work_item: Function) -> bool {
     for head in work_item.blocks() {
         let Some(condition) = head.terminator().branch_condition() else { continue };
         let arms = Vec::from_iter(head.successors());
-        let Some(taken) =
-            (0..2).find(|&arm| edges_into[&arms[arm]] == 1 && is_swap(arms[arm], head, arms[1 - arm]))
-        else {
-            continue;
-        };
+        let is_lone_swap =
+            |&arm: &usize| edges_into[&arms[arm]] == 1 && is_swap(arms[arm], arms[1 - arm], target);
+        let Some(taken) = (0..2).find(is_lone_swap) else { continue };
         let builder = Builder::before(head.terminator());
-        let body = Vec::from_iter(arms[taken].instructions().filter(|&it| it != arms[taken].terminator()));
-        for instruction in body {
+        for instruction in
+            Vec::from_iter(arms[taken].instructions().filter(|&it| it != arms[taken].terminator()))
+        {
             if let Some((new, address)) = stored_by(instruction) {
+                let address =
+                    Element::at(address, target).expect("a swap stores elements").within_slot(&builder);
                 let old = builder.load(new.ty(), address, instruction.alignment());
                 let [if_true, if_false] = if taken == 0 { [new, old] } else { [old, new] };
                 instruction.set_operand(0, builder.select(condition, if_true, if_false));
+                instruction.set_operand(1, address);
             }
             instruction.move_before(head.terminator());
-            has_changed = true;
         }
+        has_changed = true;
     }
     has_changed
 }
 
-/// Whether `arm` lies between `head` and `join`, and does little but store to private memory.
-fn is_swap<'c>(arm: Block<'c>, head: Block<'c>, join: Block<'c>) -> bool {
+/// Whether `arm` leads to `join`, and does little but store to two elements of private arrays.
+fn is_swap<'c>(arm: Block<'c>, join: Block<'c>, target: Target) -> bool {
     let is_harmless = |instruction: Value<'c>| match stored_by(instruction) {
-        Some((value, address)) => is_private_and_valid(address, value.ty(), head),
+        Some((value, address)) => Element::at(address, target).is_some_and(|element| {
+            element.size == target.size_of(value.ty()) && element.size >= instruction.alignment().into()
+        }),
         None => {
             instruction == arm.terminator()
                 || instruction.is_speculatable() && instruction.opcode() != Some(LLVMLoad)
@@ -55,23 +59,8 @@ fn is_swap<'c>(arm: Block<'c>, head: Block<'c>, join: Block<'c>) -> bool {
     };
     arm.successors().eq([join])
         && arm.instructions().count() <= MAX_SPECULATED
-        && arm.instructions().any(|it| stored_by(it).is_some())
+        && arm.instructions().filter_map(stored_by).count() == 2
         && arm.instructions().all(is_harmless)
-}
-
-/// Whether a load in `block` shows that a `ty` at `address` lies within its stack slot. It may be of that address,
-/// or of one just after it.
-fn is_private_and_valid<'c>(address: Value<'c>, ty: Type<'c>, block: Block<'c>) -> bool {
-    let is_read = |pointer: Value<'c>| {
-        pointer.users().any(|it| it.opcode() == Some(LLVMLoad) && it.ty() == ty && it.block() == Some(block))
-    };
-    let is_just_after = |next: Value<'c>| {
-        let offset = next.operand(1).and_then(Value::as_const_int);
-        next.is_in_bounds() && next.operands().count() == 2 && offset.is_some_and(|offset| offset <= 64)
-    };
-    address.underlying_object().slot_type().is_some()
-        && (is_read(address)
-            || address.is_in_bounds() && address.users().any(|it| is_just_after(it) && is_read(it)))
 }
 
 /// The value and the address of a plain store.
@@ -128,16 +117,39 @@ fn bytes_after(address: Value, target: Target) -> Option<u64> {
     if let Some(ty) = address.slot_type() {
         return Some(target.size_of(ty));
     }
-    if address.opcode() != Some(LLVMGetElementPtr) {
-        return None;
+    let element = Element::at(address, target)?;
+    Some(element.count.checked_sub(element.index.as_const_int()?)? * element.size)
+}
+
+/// The address of an element in a stack slot.
+struct Element<'c> {
+    slot: Value<'c>,
+    ty: Type<'c>,
+    index: Value<'c>,
+    size: u64,
+    /// How many the slot has room for, which is at least one.
+    count: u64,
+}
+
+impl<'c> Element<'c> {
+    fn at(address: Value<'c>, target: Target) -> Option<Self> {
+        let indexed = (address.opcode() == Some(LLVMGetElementPtr)).then(|| address.indexed_type())?;
+        let (slot, ty, index) = match Vec::from_iter(address.operands())[..] {
+            [slot, index] => (slot, indexed, index),
+            [slot, first, index] if first.is_null() && indexed.array_length().is_some() => {
+                (slot, indexed.parts()[0], index)
+            }
+            _ => return None,
+        };
+        let size = target.size_of(ty);
+        let count = target.size_of(slot.slot_type()?).checked_div(size).filter(|&count| count > 0)?;
+        (index.ty().bits() == target.pointer_bits()).then_some(Self { slot, ty, index, size, count })
     }
-    let indexed = address.indexed_type();
-    let (slot, element, index) = match Vec::from_iter(address.operands())[..] {
-        [slot, index] => (slot, indexed, index),
-        [slot, first, index] if first.is_null() && indexed.array_length().is_some() => {
-            (slot, indexed.parts()[0], index)
-        }
-        _ => return None,
-    };
-    target.size_of(slot.slot_type()?).checked_sub(target.size_of(element).checked_mul(index.as_const_int()?)?)
+
+    /// The same address, or if that is outside the slot, one within it.
+    fn within_slot(&self, builder: &Builder<'c>) -> Value<'c> {
+        let ty = self.index.ty();
+        let operands = [builder.freeze(self.index), ty.const_int((self.count - 1).into())];
+        builder.element_address(self.ty, self.slot, builder.intrinsic("llvm.umin", &[ty], &operands))
+    }
 }

@@ -8,13 +8,14 @@ use super::batch::leaves;
 use super::calls::{is_hint, is_scope_declaration, is_widenable_intrinsic};
 use super::choice::Choice;
 use super::math::MathCall;
-use super::row_walks::{is_vectorisable_alone, walks_rows};
+use super::row_walks::{is_in_own_row, is_vectorisable_alone, walks_rows};
 use crate::llvm::Opcode::*;
 use crate::llvm::{Type, Value};
 use crate::pass_api::Run;
 use crate::passes::workgroups::divergence::analysis::Divergence;
 use crate::passes::workgroups::divergence::order::loops_around;
 use crate::passes::workgroups::divergence::shape::Shape;
+use crate::passes::workgroups::private_memory::is_own_element;
 
 /// Costs count simple instructions.
 const MATH_COST: u64 = 20;
@@ -138,14 +139,11 @@ pub fn widening_pays<'c>(
         let idling = if is_divergent { 3 } else { 2 };
         // Scalar code waits for a sum of floats in each iteration, unless loops are so short that they overlap.
         let is_header = divergence.nodes[number].innermost_loop == Some(number);
-        if is_header && !is_divergent && block.phis().any(|phi| phi.ty().is_float()) {
+        let is_vectorisable = is_vectorisable_alone(divergence, number, run.target);
+        if is_header && !is_divergent && !is_vectorisable && block.phis().any(|phi| phi.ty().is_float()) {
             scalar_total += frequency * 2 * LATENCY_COST * u64::from(lanes);
         }
-        let scalar_runs = u64::from(if is_vectorisable_alone(divergence, number, run.target) {
-            lanes.div_ceil(4)
-        } else {
-            lanes
-        });
+        let scalar_runs = u64::from(if is_vectorisable { lanes.div_ceil(4) } else { lanes });
         for instruction in block.instructions() {
             let (mut scalar, mut vector) =
                 costs(run, divergence, choice, lanes.into(), instruction, is_divergent);
@@ -212,8 +210,11 @@ fn costs<'c>(
                 registers(access.element_size.into())
             }
             Some(Pattern::Spaced(spacing)) => 3 * registers((spacing * access.element_size).into()),
-            // With a mask, the addresses are computed and blended as vectors first.
-            None if is_masked => lanes * (3 + count.min(3)),
+            // The addresses are blended with the mask as vectors, and must wait for their data. In a
+            // private array, such as a stack, that is often what a scatter has just stored.
+            None if is_masked && !is_in_own_row(access, divergence) => {
+                lanes * (3 + count.min(3) + if is_own_element(instruction) { 2 } else { 0 })
+            }
             None => lanes * (1 + count.min(3)),
         };
         return (1, vector);

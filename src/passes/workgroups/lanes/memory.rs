@@ -139,9 +139,12 @@ impl<'c> Batch<'_, '_, 'c> {
             access.annotate(match mask {
                 Some(mask) if masking == Masking::Blend => {
                     let old = builder.load(data.ty(), start, access.alignment());
-                    builder.store(builder.select(mask, data, old), start, access.alignment())
+                    self.store_blended(access, builder.select(mask, data, old), start)
                 }
                 Some(mask) => builder.masked_store(data, start, access.alignment(), mask),
+                None if access.stored.is_some_and(|it| it.opcode() == Some(LLVMSelect)) => {
+                    self.store_blended(access, data, start)
+                }
                 None => builder.store(data, start, access.alignment()),
             });
             return Vec::new();
@@ -153,6 +156,12 @@ impl<'c> Batch<'_, '_, 'c> {
             None => access.annotate(builder.load(ty, start, access.alignment())),
         };
         self.of_memory(access, in_order(data), spacing)
+    }
+
+    /// Where `data` is partly what was there already, LLVM 22 would make a masked store, which is slow on AMD's CPUs.
+    fn store_blended(&self, access: Access<'c>, data: Value<'c>, start: Value<'c>) -> Value<'c> {
+        let needs_fence = !self.choice.has_cheap_masks && matches!(access.element.bits(), 32 | 64);
+        self.builder.store(if needs_fence { self.fenced(data) } else { data }, start, access.alignment())
     }
 
     /// Reads the gaps between the lanes too, but not the one after the last, which may be past the buffer's end.

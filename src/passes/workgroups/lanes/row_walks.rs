@@ -7,6 +7,7 @@ use crate::llvm::Opcode::*;
 use crate::llvm::{Target, Value};
 use crate::passes::workgroups::divergence::analysis::Divergence;
 use crate::passes::workgroups::divergence::shape::{CLAMPS, Shape, intrinsic_among};
+use crate::passes::workgroups::private_memory::is_own_element;
 
 /// In bytes. Lanes that are closer together do not compete for the sets of a cache.
 const SHORTEST_ROW: i64 = 512;
@@ -44,9 +45,9 @@ fn is_counter_or_reduction(phi: Value) -> bool {
     })
 }
 
-fn is_in_own_row<'c>(access: Access<'c>, divergence: &Divergence<'c>) -> bool {
+pub fn is_in_own_row<'c>(access: Access<'c>, divergence: &Divergence<'c>) -> bool {
     let is_far = divergence.shape(access.pointer).stride().is_none_or(|stride| stride.abs() >= SHORTEST_ROW);
-    is_far && is_computed_from_ids(access.pointer, divergence)
+    is_far && !is_own_element(access.instruction) && is_computed_from_ids(access.pointer, divergence)
 }
 
 /// Whether an address comes from the ids by a few steps of arithmetic, and not from data.
