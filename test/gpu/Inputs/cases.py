@@ -6,6 +6,8 @@ import operator
 import struct
 from dataclasses import dataclass
 
+from model import Range
+
 PER_AXIS = "global_size global_id local_size enqueued_local_size local_id num_groups group_id global_offset"
 PLAIN = """work_dim global_linear_id local_linear_id sub_group_size max_sub_group_size num_sub_groups
     enqueued_num_sub_groups sub_group_id sub_group_local_id"""
@@ -68,14 +70,6 @@ PRINTED = f"""plain: 100%
 {",".join("3" * 16)} {",".join("1" * 16)} 2,2
 chosen 3,10
 """
-
-
-@dataclass
-class Range:
-    grid: tuple
-    group: tuple
-    offset: tuple = (0, 0, 0)
-    dimensions: int = 3
 
 
 @dataclass

@@ -8,6 +8,7 @@ import re
 import struct
 import subprocess
 import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
@@ -76,6 +77,14 @@ def c_format(text, take):
     return CONVERSION.sub(convert, text)
 
 
+@dataclass
+class Range:
+    grid: tuple
+    group: tuple
+    offset: tuple = (0, 0, 0)
+    dimensions: int = 3
+
+
 class Launch(ctypes.Structure):
     _fields_ = [
         ("grid", ctypes.c_uint32 * 3),
@@ -122,7 +131,7 @@ class Program:
         run("clang", "-w", "-shared", "-fPIC", "-z", "defs", *inputs, "-lm", "-o", f"{stem}.so", text=host)
         self.library = ctypes.CDLL(f"{stem}.so")
 
-    def launch(self, kernel, shape, out_count, inputs, printf_capacity):
+    def launch(self, kernel, shape, out_count, inputs=(0,), printf_capacity=4096):
         """Returns what the kernel wrote. What it printed is in `self.printed`."""
         out = (ctypes.c_uint64 * out_count)()
         self.run(kernel, shape, out, (ctypes.c_uint64 * len(inputs))(*inputs), printf_capacity)

@@ -4,6 +4,7 @@ use crate::llvm::Opcode::{LLVMLoad, LLVMStore};
 use crate::llvm::{Target, Type, Value, VectorSupport};
 use crate::passes::workgroups::divergence::shape::Shape;
 use crate::passes::workgroups::local_memory::is_local_access;
+use crate::passes::workgroups::private_memory::is_own_element;
 
 /// Past this many elements from one lane's to the next's, a gather is quicker than shuffles.
 const MAX_SPACING: u32 = 4;
@@ -91,6 +92,11 @@ impl<'c> Access<'c> {
         let spacing = u32::try_from(stride / size).ok().filter(|_| stride % size == 0)?;
         let is_dense = spacing <= MAX_SPACING.max(self.count.next_power_of_two());
         (is_dense && spacing >= self.count).then_some(Pattern::Spaced(spacing))
+    }
+
+    /// Whether it is known to be of local or private memory.
+    pub fn is_in_scratch(self) -> bool {
+        is_local_access(self.instruction) || is_own_element(self.instruction)
     }
 
     /// The first lane may be inactive, and then its address need not be more aligned than an element.

@@ -21,6 +21,7 @@ use crate::passes::workgroups::private_memory::is_own_element;
 const MATH_COST: u64 = 20;
 const LATENCY_COST: u64 = 6;
 const ATOMIC_COST: u64 = 10;
+const COLUMN_COST: u64 = 3;
 const EVICTION_COST: u64 = 30;
 /// For a scalar branch on the ids, beside what its block costs.
 const GUARD_COST: u64 = 6;
@@ -151,6 +152,9 @@ pub fn widening_pays<'c>(
             if instruction.branch_condition().is_some_and(|it| divergence.shape(it) != general.shape(it)) {
                 scalar += GUARD_COST;
             }
+            if frequency > 1 && walks_column(run, instruction, divergence) {
+                scalar += COLUMN_COST;
+            }
             if frequency > 1 && stores_to_one_set(instruction, divergence) {
                 vector += EVICTION_COST * u64::from(lanes);
             }
@@ -159,6 +163,15 @@ pub fn widening_pays<'c>(
         }
     }
     vector_total < scalar_total
+}
+
+/// Whether neighbouring work-items use neighbouring elements of a buffer. In a loop, one work-item alone then
+/// touches another cache line in each iteration.
+fn walks_column<'c>(run: &Run, instruction: Value<'c>, divergence: &Divergence<'c>) -> bool {
+    Access::of(instruction, run.target).is_some_and(|access| {
+        !access.is_in_scratch()
+            && matches!(access.layout(divergence.shape(access.pointer)), Some(Pattern::Spaced(_)))
+    })
 }
 
 /// Whether the lanes store to rows that are a multiple of a page apart, and so compete for one set of the cache.

@@ -7,8 +7,6 @@
 use super::access::{Access, Pattern};
 use super::batch::Batch;
 use crate::llvm::Value;
-use crate::passes::workgroups::local_memory::is_local_access;
-use crate::passes::workgroups::private_memory::is_own_element;
 
 const LINE_BYTES: u32 = 64;
 /// `llvm.prefetch` of data, to be read, into the second level of cache.
@@ -18,8 +16,7 @@ impl<'c> Batch<'_, '_, 'c> {
     /// `first` is the address of the first lane. A prefetch past the end of a buffer is harmless.
     pub fn prefetch_for_next_batch(&self, access: Access<'c>, pattern: Pattern, first: Value<'c>) {
         let Pattern::Spaced(spacing) = pattern else { return };
-        let is_in_scratch = is_local_access(access.instruction) || is_own_element(access.instruction);
-        if self.is_rare || !(self.is_in_loop || self.choice.runs_tiles) || is_in_scratch {
+        if self.is_rare || !(self.is_in_loop || self.choice.runs_tiles) || access.is_in_scratch() {
             return;
         }
         if !self.prefetched.borrow_mut().insert(access.pointer) {
