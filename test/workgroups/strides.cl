@@ -63,16 +63,3 @@ kernel void volatile_tree(global float *out, volatile local float *sums) {
   sums[me] += sums[me + 32];
   out[get_global_id(0)] = sums[me];
 }
-
-// The array stays in registers.
-kernel void insertion(global float *out, global const float *in, int n) {
-  float best[4] = {INFINITY, INFINITY, INFINITY, INFINITY};
-  for (int j = 0; j < n; j++) {
-    float x = in[j * n + get_global_id(0)];
-    int k = 3;
-    for (; k > 0 && best[k - 1] > x; k--)
-      best[k] = best[k - 1];
-    best[k] = x;
-  }
-  out[get_global_id(0)] = best[3];
-}
